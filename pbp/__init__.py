@@ -1,0 +1,1 @@
+"""A referee for games played by post on a MediaWiki."""

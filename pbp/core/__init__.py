@@ -1,0 +1,1 @@
+"""The game protocol, value types and errors."""

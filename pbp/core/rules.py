@@ -1,0 +1,143 @@
+"""The game protocol. Rules are pure: no I/O, no clock, no randomness but the dice handed in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from random import Random
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from pbp.core.errors import Illegal
+from pbp.core.message import Message
+
+State = TypeVar("State")
+Order = TypeVar("Order")
+View = TypeVar("View")
+
+
+class Dice(Protocol):
+    def below(self, bound: int) -> int:
+        """A fair number from 0 to bound - 1. Pick a card when it is drawn; never shuffle ahead."""
+        ...
+
+
+class Channel(StrEnum):
+    """How an order reached the referee."""
+
+    OPEN = "open"
+    SEALED = "sealed"
+    TOLD = "told"  # in private, to a moderator, who entered it
+
+
+class Audience(Enum):
+    """Readers of a view other than one seat."""
+
+    PUBLIC = "public"
+    REVEALED = "revealed"  # everyone, once the game is over
+
+
+class Sighting(Enum):
+    """What a talk line without "Move:" before it is."""
+
+    CHAT = "chat"
+    MENTION = "mention"  # chat with a whole order inside: the referee asks
+    ORDER = "order"
+
+
+@dataclass(frozen=True)
+class Duty:
+    """An order that a seat owes. Duties are public, so they must not depend on a secret."""
+
+    seat: str
+    turn: str  # names the occasion; a new value starts a new clock
+    what: Message  # a phrase such as "a volley of 2 shots"
+    secret: bool = False  # to be sealed
+    optional: bool = False  # no reminders, no forfeit: at the deadline the default order is played
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winners: tuple[str, ...]  # nobody: a draw
+    ending: str  # a short name; the game's message "ending_<name>" tells it to players
+
+
+class Rules(ABC, Generic[State, Order, View]):
+    """The rules of one game between the given seats.
+
+    An order is any value whose str() is its canonical text: the journal stores that, and `parse`
+    must read it back. Methods that return a state may change the one they are given.
+    """
+
+    version: ClassVar[int] = 1
+    players: ClassVar[range] = range(2, 3)
+    # Whether an order on the talk page runs on over the following lines of its post.
+    multiline: ClassVar[bool] = False
+
+    def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
+        """Raise BadSettings if the game cannot be played so."""
+        self.seats = tuple(seats)
+        self.settings = settings
+
+    @abstractmethod
+    def set_up(self, dice: Dice) -> State: ...
+
+    @abstractmethod
+    def owed(self, state: State) -> Sequence[Duty]:
+        """Who owes an order: at most one duty a seat, and at least one until the game is over."""
+
+    @abstractmethod
+    def parse(self, state: State, seat: str, text: str) -> Order:
+        """Read plain text, whoever's turn it is. Raise Unreadable or Ambiguous."""
+
+    @abstractmethod
+    def check(self, state: State, seat: str, order: Order, channel: Channel) -> None:
+        """Raise Illegal, OutOfTurn or Exposed. A seat that owes nothing may still be let act.
+
+        Whether an open order is refused, and why, is public: it must not depend on a secret.
+        The reason for refusing a sealed one is told only to its sender.
+        """
+
+    @abstractmethod
+    def apply(self, state: State, seat: str, order: Order, channel: Channel, dice: Dice) -> State:
+        """Play a checked order or a default one. This never refuses."""
+
+    @abstractmethod
+    def view(self, state: State, reader: str | Audience) -> View:
+        """What a seat or an audience may know: comparable data that shares nothing mutable."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None: ...
+
+    @abstractmethod
+    def forfeit(self, state: State, seat: str, dice: Dice) -> State:
+        """The seat resigns or is put out."""
+
+    @abstractmethod
+    def default_order(self, state: State, seat: str, dice: Dice) -> Order:
+        """What is played for a seat that has let its duty's deadline pass. It ends that duty."""
+
+    @abstractmethod
+    def random_order(self, state: State, seat: str, random: Random) -> Order:
+        """Any legal order for a seat that has a duty; it is sent sealed if the duty is secret."""
+
+    def sight(self, state: State, seat: str, text: str) -> Sighting:
+        return Sighting.CHAT
+
+    def topic(self, order: Order) -> str | None:
+        """Of a seat's waiting orders on one topic only the latest is played; None plays each."""
+        return ""
+
+    def letter(self, state: State, seat: str) -> Message | None:
+        """What only this seat may read, with JSON values. It is sent whenever it changes.
+
+        Everyone sees that a letter was sent, so when it changes must not depend on a secret.
+        """
+        return None
+
+    def expose(self, state: State, seat: str) -> State:
+        """The seat has been warned that it posted a secret in the open."""
+        return state
+
+    def adjust(self, state: State, text: str, dice: Dice) -> State:
+        """A moderator's public change to the position. Raise a Refusal before changing anything."""
+        raise Illegal(Message("core.no_adjustments"))

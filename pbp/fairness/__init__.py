@@ -1,0 +1,1 @@
+"""Sealing, commitments and dice."""

@@ -1,0 +1,1 @@
+"""What pbp stores, in one SQLite file."""

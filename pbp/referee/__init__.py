@@ -1,0 +1,1 @@
+"""Seats, turns, clocks and replies. Nothing here names a particular game."""

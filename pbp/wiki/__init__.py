@@ -1,0 +1,1 @@
+"""One protocol for a wiki, and its two implementations."""

@@ -1,0 +1,134 @@
+"""What the referee needs of a wiki. Times are the wiki's own, in whole seconds since 1970."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class User:
+    id: int  # 0: logged out, and the name is an address
+    name: str
+
+
+@dataclass(frozen=True)
+class Revision:
+    id: int  # grows across the whole wiki
+    time: int
+    user: User | None  # None: hidden
+    text: str | None  # None: hidden
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    id: int  # 0: there is no such page
+    title: str  # as the wiki spells it
+    talk_title: str  # "" if it can have no talk page; a talk page's is its own title
+    revision: int  # the newest
+    redirect: bool = False
+
+
+@dataclass(frozen=True)
+class Poll:
+    pages: Mapping[str, tuple[int, int]]  # page id and newest revision by title; (0, 0) if missing
+    read_only: bool = False
+
+
+@dataclass(frozen=True)
+class Saved:
+    page_id: int
+    revision: int
+    parent: int  # not the base that was given if the wiki merged somebody's edit
+    time: int
+
+
+@dataclass(frozen=True)
+class Site:
+    name: str
+    language: str
+    zone: str
+    file_namespaces: tuple[str, ...]  # every name of it, the wiki's own first
+    uploads: bool
+    mail: bool
+    article_url: str  # with $1 for the title
+
+
+@dataclass(frozen=True)
+class Account:
+    user: User
+    rights: frozenset[str]  # as far as this login's grants allow them
+    blocked: bool
+    can_mail: bool  # it has a confirmed address and the right to send
+
+
+class Wiki(Protocol):
+    """Any call may raise Unreachable, LoginFailed or Denied.
+
+    A write is sent once. After Unreachable it may or may not have been saved.
+    """
+
+    def now(self) -> int:
+        """Makes no request once any other call has been answered."""
+        ...
+
+    def site(self) -> Site: ...
+
+    def account(self) -> Account:
+        """The referee's own account, logged in."""
+        ...
+
+    def poll(self, titles: Collection[str], *, ask_read_only: bool = False) -> Poll:
+        """As few requests as the account may make, and no page text."""
+        ...
+
+    def page(self, title: str) -> Page:
+        """Redirects are not followed. Raises BadTitle."""
+        ...
+
+    def locate(self, page_id: int) -> Page | None:
+        """Where a page is now; None if it is deleted."""
+        ...
+
+    def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
+        """Revisions with ids from `since` on, that one included, oldest first.
+
+        It is read as it is consumed. Raises PageMissing.
+        """
+        ...
+
+    def newest(self, page_id: int) -> Revision:
+        """Raises PageMissing."""
+        ...
+
+    def save(self, page_id: int, text: str, summary: str, base: Revision) -> Saved | None:
+        """The safe save. None if it changed nothing. Raises Conflict or PageMissing."""
+        ...
+
+    def create(self, title: str, text: str, summary: str) -> Saved:
+        """Raises PageExists."""
+        ...
+
+    def append(self, title: str, text: str, summary: str) -> Saved:
+        """Adds text after a blank line, or creates the page with it. ~~~~ becomes a signature."""
+        ...
+
+    def users(self, names: Collection[str]) -> Mapping[str, User]:
+        """The accounts that exist, under the names as given."""
+        ...
+
+    def user_names(self, ids: Collection[int]) -> Mapping[int, str]:
+        """What the accounts are called now."""
+        ...
+
+    def files(self, names: Collection[str]) -> set[str]:
+        """Those of the names, given without a namespace, that show a picture on this wiki."""
+        ...
+
+    def upload(self, name: str, data: bytes, description: str) -> None:
+        """Never over a file that exists: then it does nothing."""
+        ...
+
+    def mail(self, user: str, subject: str, text: str) -> None: ...
+
+    def close(self) -> None: ...

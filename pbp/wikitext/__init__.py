@@ -1,0 +1,1 @@
+"""Reading and patching wikitext, and rendering templates into it."""

@@ -1,0 +1,172 @@
+"""Renders messages and template files with Jinja2.
+
+Every value is escaped for its medium unless it is Raw or a Message. Filters:
+
+    join(separator=", ")    series: "a, b and c"  quote    bold    code
+    link(label)             a page                 user     diff(label): a revision, by its id
+    plural("shot", "shots") or plural("выстрел", "выстрела", "выстрелов"): the word alone
+    when(zone)              seconds since 1970, as a date and time
+
+Join pieces by writing them side by side or with `join`: Jinja's ~ escapes only for HTML.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from pbp.core.errors import BadSettings, PbpError
+from pbp.core.files import read_text, read_toml
+from pbp.core.message import Medium, Message
+from pbp.core.shipped import TEMPLATES
+from pbp.wikitext.escape import escape
+
+LANGUAGES = ("en", "ru")
+_MEDIUM_OF: dict[str, Medium] = {".wiki": "wiki", ".html": "html"}
+_BOLD = {"wiki": "'''{}'''", "html": "<b>{}</b>"}
+_CODE = {"wiki": "<code>{}</code>", "html": "<code>{}</code>"}
+
+
+class Templates:
+    """The Words of one language. `folders` gives those of games from other packages."""
+
+    def __init__(
+        self,
+        language: str,
+        folders: Mapping[str, Path] | None = None,
+        overrides: Path | None = None,
+    ) -> None:
+        base = language.lower().replace("_", "-").partition("-")[0]
+        self.language = base if base in LANGUAGES else "en"
+        self._folders = folders or {}
+        self._overrides = overrides
+        self._environment = cache(self._make_environment)
+        self._messages = cache(self._read_messages)
+
+    def say(self, message: Message, medium: Medium = "wiki") -> str:
+        return self._run(message.key, medium, message.values).strip()
+
+    def render(self, template: str, /, **values: Any) -> str:
+        return self._run(template, _MEDIUM_OF.get(PurePosixPath(template).suffix, "text"), values)
+
+    def has(self, name: str) -> bool:
+        return self._source(name) is not None
+
+    def digest(self, folder: str) -> str:
+        """Tells one set of a game's templates from another."""
+        files = (file for place in self._places(folder) for file in sorted(place.glob("*.*")))
+        return sha256("\0".join(map(read_text, files)).encode()).hexdigest()[:12]
+
+    def _run(self, name: str, medium: Medium, values: Mapping[str, Any]) -> str:
+        try:
+            return self._environment(medium).get_template(name).render(values)
+        except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
+            line = f" (line {error.lineno})" if hasattr(error, "lineno") else ""
+            reason = f"{type(error).__name__}: {error}{line}"
+            raise BadSettings(Message("core.bad_template", name=name, reason=reason)) from error
+
+    def _places(self, folder: str) -> list[Path]:
+        own = self._folders.get(folder, TEMPLATES / folder)
+        return [self._overrides / folder, own] if self._overrides else [own]
+
+    def _source(self, name: str) -> str | None:
+        if "/" not in name:
+            folder, _, key = name.partition(".")
+            return self._messages(folder).get(key)
+        folder, _, file = name.partition("/")
+        stem, _, suffix = file.rpartition(".")
+        for place in self._places(folder):
+            for candidate in (f"{stem}.{self.language}.{suffix}", file):
+                if (place / candidate).is_file():
+                    return read_text(place / candidate)
+        english = self._places(folder)[-1] / f"{stem}.en.{suffix}"
+        return read_text(english) if english.is_file() else None
+
+    def _read_messages(self, folder: str) -> dict[str, str]:
+        messages: dict[str, str] = {}
+        for place in reversed(self._places(folder)):
+            for file in sorted(place.glob("messages*.toml")):
+                for key, texts in read_toml(file).items():
+                    if not isinstance(texts, dict):
+                        reason = f"{key} is not a [table]"
+                        raise PbpError(Message("core.bad_template", name=str(file), reason=reason))
+                    messages[key] = texts.get(self.language, messages.get(key, texts.get("en")))
+        return messages
+
+    def _make_environment(self, medium: Medium) -> jinja2.Environment:
+        def write(value: Any) -> Markup:
+            if isinstance(value, Message):
+                return Markup(self.say(value, medium))
+            if hasattr(value, "__html__"):
+                return Markup(value)
+            return Markup("" if value is None else escape(str(value), medium))
+
+        environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(self._source),
+            autoescape=True,
+            # With a context, Jinja does not call it early, on constants.
+            finalize=jinja2.pass_context(lambda _, value: write(value)),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            cache_size=-1,
+        )
+        environment.globals.update(language=self.language, medium=medium, message=Message)
+        environment.filters.update(_filters(write, medium, self.language))
+        return environment
+
+
+def _filters(
+    write: Callable[[Any], Markup], medium: Medium, language: str
+) -> dict[str, Callable[..., Any]]:
+    def join(items: Iterable[Any], separator: str = ", ") -> Markup:
+        return Markup(separator).join(map(write, items))
+
+    def series(items: Iterable[Any]) -> Markup:
+        *most, last = list(items) or [""]
+        return (
+            join([join(most), last], " и " if language == "ru" else " and ")
+            if most
+            else write(last)
+        )
+
+    def wrap(form: str) -> Callable[[Any], Markup]:
+        return lambda value: Markup(form).format(write(value))
+
+    def link(title: str, label: Any = None) -> Markup:
+        shown = write(title if label is None else label)
+        if medium not in ("wiki", "summary"):
+            return shown
+        return Markup("[[:{}|{}]]").format(join(title.split(":"), ":"), shown)
+
+    def plural(count: int, *forms: str) -> str:
+        from babel import Locale
+
+        kind = Locale(language).plural_form(count)
+        return forms[min({"one": 0, "few": 1}.get(kind, 2), len(forms) - 1)]
+
+    def when(time: int, zone: str = "UTC") -> str:
+        from datetime import datetime
+        from zoneinfo import ZoneInfo
+
+        from babel.dates import format_datetime
+
+        moment = datetime.fromtimestamp(time, ZoneInfo(zone))
+        return f"{format_datetime(moment, 'd MMMM y, HH:mm', locale=language)} ({zone})"
+
+    return {
+        "join": join,
+        "series": series,
+        "quote": wrap("«{}»" if language == "ru" else "“{}”"),
+        "bold": wrap(_BOLD.get(medium, "{}")),
+        "code": wrap(_CODE.get(medium, "{}")),
+        "link": link,
+        "user": lambda name: link(f"User:{name}", name),
+        "diff": lambda revision, label: link(f"Special:Diff/{revision}", label),
+        "plural": plural,
+        "when": when,
+    }
