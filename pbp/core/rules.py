@@ -72,6 +72,9 @@ class Rules(ABC, Generic[State, Order, View]):
     players: ClassVar[range] = range(2, 3)
     # Whether an order on the talk page runs on over the following lines of its post.
     multiline: ClassVar[bool] = False
+    # Sealed orders and letters are padded to so many bytes of UTF-8, so their length tells nothing.
+    sealed_size: int = 96
+    letter_size: int = 512
 
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
         """Raise BadSettings if the game cannot be played so."""

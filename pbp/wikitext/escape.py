@@ -12,7 +12,7 @@ _ACTIVE = re.compile(
       [\[\]{}|<>&~=']
     | ^[*\#:;!+\ -]
     | _(?=_|$) | ^_ | !(?=!|$)
-    | :(?=[^\s\d]) | (?<=[A-Za-z]):(?=\d)  # an address
+    | :(?=//) | (?<=[a-z]):(?=\S) | (?<=[A-Z]):(?=[!-~])  # an address
     | (?<=ISBN)\s | (?<=RFC)\s | (?<=PMID)\s
     | (?<=/)\*  # a section link in a summary
     """,

@@ -19,7 +19,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from pbp.core.errors import BadSettings, PbpError
+from pbp.core.errors import BadSettings
 from pbp.core.files import read_text, read_toml
 from pbp.core.message import Medium, Message
 from pbp.core.shipped import TEMPLATES
@@ -93,8 +93,11 @@ class Templates:
                 for key, texts in read_toml(file).items():
                     if not isinstance(texts, dict):
                         reason = f"{key} is not a [table]"
-                        raise PbpError(Message("core.bad_template", name=str(file), reason=reason))
-                    messages[key] = texts.get(self.language, messages.get(key, texts.get("en")))
+                        raise BadSettings(
+                            Message("core.bad_template", name=str(file), reason=reason)
+                        )
+                    if self.language in texts or ("en" in texts and key not in messages):
+                        messages[key] = texts.get(self.language, texts.get("en", ""))
         return messages
 
     def _make_environment(self, medium: Medium) -> jinja2.Environment:
