@@ -1,0 +1,1 @@
+"""Tools for people who work on pbp. None of this is installed with it."""

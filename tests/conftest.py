@@ -1,0 +1,72 @@
+"""Wikis and a browser for every test. tests/support/stage.py says what a wiki fixture can do."""
+
+import os
+from collections import Counter, defaultdict
+from functools import cache
+
+import pytest
+
+from scripts import localwiki
+from tests.support import browser as browsers
+from tests.support.real_stage import RealStage
+
+_LEFT_OUT = "left out: "
+_MARK_OF = {"ru_wiki": "mediawiki", "en_wiki": "mediawiki", "browser": "browser"}
+_MISSING = {"mediawiki": cache(localwiki.missing), "browser": cache(browsers.missing)}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture in _MARK_OF.keys() & set(getattr(item, "fixturenames", ())):
+            item.add_marker(_MARK_OF[fixture])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    for mark in _MISSING:
+        if item.get_closest_marker(mark):
+            _need(mark)
+
+
+def _need(mark):
+    if reason := _MISSING[mark]():
+        if os.environ.get("CI", "").lower() in ("true", "1"):
+            pytest.fail(f"CI leaves no test out, but {reason}", pytrace=False)
+        pytest.skip(_LEFT_OUT + reason)
+
+
+def pytest_terminal_summary(terminalreporter):
+    files = defaultdict(Counter)
+    for report in terminalreporter.stats.get("skipped", ()):
+        if reason := str(report.longrepr[-1]).partition(_LEFT_OUT)[2]:
+            files[reason][report.nodeid.partition("::")[0]] += 1
+    for reason, counts in files.items():
+        terminalreporter.section(f"Tests left out: {counts.total()}", yellow=True)
+        terminalreporter.line(f"{reason}, so these did not run:")
+        for file, number in sorted(counts.items()):
+            terminalreporter.line(f"  {number:4} in {file}")
+
+
+@pytest.fixture(scope="session")
+def ru_wiki(tmp_path_factory):
+    """Named ALL, with uploads. The referee is in the bot group and has a bot password."""
+    _need("mediawiki")
+    with localwiki.LocalWiki(tmp_path_factory.mktemp("ru"), "ALL", "ru", uploads=True) as server:
+        yield RealStage(server, bot=True)
+
+
+@pytest.fixture(scope="session")
+def en_wiki(tmp_path_factory):
+    """Without uploads. The referee is an ordinary account with a plain password."""
+    _need("mediawiki")
+    with localwiki.LocalWiki(tmp_path_factory.mktemp("en"), "Games", "en") as server:
+        yield RealStage(server, bot=False)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Playwright's Browser. See `visit` and `screenshot` in tests/support/browser.py."""
+    _need("browser")
+    with browsers.launch() as launched:
+        yield launched

@@ -1,0 +1,1 @@
+"""What tests share: wikis to play on, a faulty network and a browser."""

@@ -1,0 +1,120 @@
+"""The stage on a throwaway MediaWiki."""
+
+from datetime import datetime
+
+from pbp.wiki.protocol import Revision, User
+from scripts.localwiki import ApiError
+from scripts.localwiki.server import ADMIN, BOT_PASSWORD, PASSWORD
+from tests.support.stage import EditConflict, Mail, Stage
+
+
+class RealStage(Stage):
+    def __init__(self, server, *, bot):
+        self.server = server
+        self.api = server.api
+        self.url = server.url
+        self.settings = server.settings
+        self.language = server.language
+        self.uploads = server.uploads
+        self._people = {None: server.visitor(), ADMIN: server.admin}
+        server.add_account(self.referee, groups="bot" if bot else "")
+        user = server.add_bot_password(self.referee) if bot else self.referee
+        self.password = BOT_PASSWORD if bot else PASSWORD
+        self.table = {"api": self.api, "user": user}
+
+    def open(self, state=None, *, api=None):
+        from pbp.wiki.login import Login
+        from pbp.wiki.mediawiki import MediaWiki
+
+        login = Login(self.table["user"], lambda: self.password)
+        return MediaWiki(api or self.api, login, state=state)
+
+    def account(self, name):
+        (found,) = self._query(list="users", ususers=name)["users"]
+        if "userid" not in found:
+            self.server.add_account(name)
+            (found,) = self._query(list="users", ususers=name)["users"]
+        return User(found["userid"], found["name"])
+
+    def person(self, name):
+        """A Visitor, for whatever else the API can do."""
+        if name not in self._people:
+            self._people[name] = self.server.visitor(self.account(name).name)
+        return self._people[name]
+
+    def edit(self, title, text, user, summary="", base=None):
+        try:
+            reply = self.person(user).write(
+                "edit", title=title, text=text, summary=summary, baserevid=base
+            )["edit"]
+        except ApiError as error:
+            if error.code == "editconflict":
+                raise EditConflict(title) from None
+            raise
+        assert reply["result"] == "Success", reply
+        return reply.get("newrevid")
+
+    def text(self, title):
+        (page,) = self._query(titles=title, prop="revisions", rvprop="content", rvslots="main")[
+            "pages"
+        ]
+        return page["revisions"][0]["slots"]["main"]["content"] if "revisions" in page else None
+
+    def history(self, title):
+        asked = {"titles": title, "prop": "revisions", "rvslots": "main", "rvdir": "newer"}
+        asked |= {"rvlimit": "max", "rvprop": "ids|timestamp|user|userid|comment|content"}
+        revisions = []
+        while True:
+            reply = self.server.admin.call("query", **asked)
+            revisions += map(_revision, reply["query"]["pages"][0].get("revisions", ()))
+            if "continue" not in reply:
+                return revisions
+            asked |= reply["continue"]
+
+    def talk(self, title):
+        (page,) = self._query(titles=title, prop="info", inprop="associatedpage")["pages"]
+        return page["associatedpage"]
+
+    def move(self, title, new_title, *, talk=True, redirect=True):
+        flags = {"from": title, "movetalk": talk or None, "noredirect": not redirect or None}
+        self.server.admin.write("move", to=new_title, **flags)
+
+    def delete(self, title):
+        self.server.admin.write("delete", title=title)
+
+    def undelete(self, title):
+        self.server.admin.write("undelete", title=title)
+
+    def protect(self, title, on=True):
+        level = "sysop" if on else "all"
+        self.server.admin.write("protect", title=title, protections=f"edit={level}")
+
+    def block(self, name, on=True):
+        self.server.admin.write("block" if on else "unblock", user=name)
+
+    def hide(self, revision, *, user=False, text=False):
+        parts = "|".join(["user"] * user + ["content"] * text)
+        reply = self.server.admin.write("revisiondelete", type="revision", ids=revision, hide=parts)
+        assert reply["revisiondelete"]["status"] == "Success", reply
+
+    def rename(self, name, new_name):
+        self.server.rename_account(name, new_name)
+        self._people.pop(name, None)
+
+    def mail(self, name):
+        sent = self.server.mail()
+        return [Mail(name, mail["subject"], mail["text"]) for mail in sent if mail["to"] == name]
+
+    def _query(self, **values):
+        return self.server.admin.call("query", **values)["query"]
+
+
+def _revision(found):
+    main = found["slots"]["main"]
+    return Revision(
+        found["revid"],
+        int(datetime.fromisoformat(found["timestamp"]).timestamp()),
+        None if found.get("userhidden") else User(found["userid"], found["user"]),
+        None if main.get("texthidden") else main["content"],
+        found.get("comment", ""),
+    )
