@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 from pbp.core.message import Medium
 
@@ -18,6 +19,13 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
+_UNSAVED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def as_saved(text: str) -> str:
+    """A piece of a page as the wiki would store it. Signatures and subst: are not expanded."""
+    text = _UNSAVED.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
 
 
 def escape(text: str, medium: Medium = "wiki") -> str:

@@ -20,13 +20,17 @@ def region(name: str, contents: str) -> str:
 def find_regions(text: str) -> dict[str, Span]:
     """The contents of each sound region, without the line break at either end, in page order."""
     regions = {}
-    for name, comments in _comments(text).items():
-        if [comment["closing"] for comment in comments] == ["", "/"]:
-            start, end = comments[0].end(), comments[1].start()
-            start += text.startswith("\n", start, end)
-            end -= text.endswith("\n", start, end)
-            regions[name] = Span(start, end)
+    for name, (opening, closing) in _sound(text).items():
+        start, end = opening.end(), closing.start()
+        start += text.startswith("\n", start, end)
+        end -= text.endswith("\n", start, end)
+        regions[name] = Span(start, end)
     return regions
+
+
+def whole_regions(text: str) -> dict[str, Span]:
+    """The same regions, with their comments."""
+    return {name: Span(pair[0].start(), pair[1].end()) for name, pair in _sound(text).items()}
 
 
 def set_region(text: str, name: str, contents: str) -> str:
@@ -55,6 +59,14 @@ def _comments(text: str) -> dict[str, list[re.Match[str]]]:
     for comment in _COMMENT.finditer(text):
         comments[comment["name"]].append(comment)
     return comments
+
+
+def _sound(text: str) -> dict[str, list[re.Match[str]]]:
+    return {
+        name: comments
+        for name, comments in _comments(text).items()
+        if [comment["closing"] for comment in comments] == ["", "/"]
+    }
 
 
 def _drop(text: str, name: str, instead: str) -> str:
