@@ -1,0 +1,85 @@
+// Envelopes: the same as pbp/fairness/envelope.py and sealing.py.
+
+const OPENING = "PBP1SEAL";
+const CLOSING = "PBP1END";
+const FROM_PLAYER = 0;
+const TO_PLAYER = 1;
+const HEAD_BYTES = 33;
+const SALT_BYTES = 16;
+const BETWEEN = 0xfe;
+const PADDING = 0xff;
+const FILLER =
+  /^[ \t:*#;>]+|[\s\u00ad\u200b-\u200f\u2060]|<\/?[a-z][^<>\n]{0,200}>|&(?:nbsp|shy|#(?:10|32|160|x20|xa0));/gim;
+const WHOLE = new RegExp(`${OPENING}([a-z2-7]*?)${CLOSING}`, "i");
+const PIECE = new RegExp(`${OPENING}[a-z2-7]{16}|[a-z2-7]{16}${CLOSING}`, "i");
+
+// A reason to show to the player: a table of texts.toml, and values for its blanks.
+class Trouble extends Error {
+  constructor(text, values = {}) {
+    super(text);
+    this.values = values;
+  }
+}
+
+const inGroups = (letters, size) => letters.match(new RegExp(`.{1,${size}}`, "g")).join(" ");
+const commit = (salt, context, text) => sha256(frame("pbp-commit", toText(salt), context, text));
+const binding = (way, commitment, context) => frame("pbp-seal", way, hex(commitment), context);
+
+async function sealOrder(refereeKey, ownKey, context, text, size) {
+  const order = utf8(text);
+  if (order.length > size) throw new Trouble("too_long", { used: order.length, size });
+  const salt = randomBytes(SALT_BYTES);
+  const commitment = await commit(salt, context, text);
+  const padding = new Uint8Array(size - order.length).fill(PADDING);
+  const plaintext = concat(salt, await hpke.publicKey(ownKey), order, padding);
+  const sealed = await hpke.seal(refereeKey, binding(FROM_PLAYER, commitment, context), plaintext);
+  const letters = await toCheckedText(concat([FROM_PLAYER], commitment, sealed));
+  return `${OPENING} ${inGroups(letters, 16)} ${CLOSING}`;
+}
+
+// The bytes of each envelope in the order of the text, with null for a damaged one.
+async function findEnvelopes(text) {
+  const found = [];
+  for (const [index, part] of text.replace(FILLER, "").split(WHOLE).entries()) {
+    if (index % 2 === 0) {
+      if (PIECE.test(part)) found.push(null);
+    } else if (part.length >= 16) {
+      found.push(await fromCheckedText(part));
+    }
+  }
+  return found;
+}
+
+// Null if the letter is for another key, seat or game.
+async function openLetter(key, context, envelope) {
+  const commitment = envelope.slice(1, HEAD_BYTES);
+  const info = binding(TO_PLAYER, commitment, context);
+  const bytes = await hpke.open(key, info, envelope.slice(HEAD_BYTES)).catch(() => null);
+  if (!bytes) return null;
+  const body = bytes.slice(SALT_BYTES).filter((byte) => byte !== PADDING);
+  const between = body.indexOf(BETWEEN);
+  if (between < 0) throw new Trouble("false_letter");
+  const facts = fromUtf8(body.slice(0, between));
+  if (hex(await commit(bytes.slice(0, SALT_BYTES), context, facts)) !== hex(commitment)) {
+    throw new Trouble("false_letter");
+  }
+  return { facts, note: fromUtf8(body.slice(between + 1)), commitment: hex(commitment) };
+}
+
+// The last letter in the text that opens. `damagedAfter`: a later one may have been missed.
+async function newestLetter(keys, context, text) {
+  const found = await findEnvelopes(text);
+  let damagedAfter = false;
+  for (const envelope of found.reverse()) {
+    damagedAfter ||= !envelope;
+    for (const key of envelope?.[0] === TO_PLAYER ? keys : []) {
+      const letter = await openLetter(key, context, envelope);
+      if (letter) return { ...letter, damagedAfter };
+    }
+  }
+  const words = { opening: OPENING, closing: CLOSING };
+  if (damagedAfter) throw new Trouble("damaged", words);
+  if (!found.length) throw new Trouble("no_envelope", words);
+  if (!found.some((envelope) => envelope[0] === TO_PLAYER)) throw new Trouble("only_orders");
+  throw new Trouble(keys.length ? "not_yours" : "no_key_to_read");
+}
