@@ -8,6 +8,7 @@ import pytest
 
 from scripts import localwiki
 from tests.support import browser as browsers
+from tests.support.folder_stage import FolderStage
 from tests.support.real_stage import RealStage
 
 _LEFT_OUT = "left out: "
@@ -62,6 +63,26 @@ def en_wiki(tmp_path_factory):
     _need("mediawiki")
     with localwiki.LocalWiki(tmp_path_factory.mktemp("en"), "Games", "en") as server:
         yield RealStage(server, bot=False)
+
+
+@pytest.fixture
+def folder_wiki(tmp_path):
+    """A new Russian one for each test."""
+    stage = FolderStage(tmp_path / "wiki")
+    yield stage
+    stage.close()
+
+
+@pytest.fixture(
+    params=[
+        "folder",
+        pytest.param("ru", marks=pytest.mark.mediawiki),
+        pytest.param("en", marks=pytest.mark.mediawiki),
+    ]
+)
+def stage(request):
+    """Runs the test on each of the three wikis."""
+    return request.getfixturevalue(f"{request.param}_wiki")
 
 
 @pytest.fixture(scope="session")

@@ -42,10 +42,9 @@ class Stage(ABC):
         path.write_text(tomli_w.dumps(whole), "utf-8")
         return path
 
+    @abstractmethod
     def text(self, title):
         """None if there is no such page."""
-        history = self.history(title)
-        return history[-1].text if history else None
 
     def append(self, title, text, user, summary=""):
         """Adds a paragraph, as a post on a talk page does. Returns the revision id."""

@@ -1,0 +1,213 @@
+"""The Wiki protocol on a folder."""
+
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pbp.core.message import Message
+from pbp.wiki.errors import BadTitle, Conflict, Denied, LoginFailed, PageExists, PageMissing
+from pbp.wiki.folder.database import Database
+from pbp.wiki.folder.merge import merge
+from pbp.wiki.folder.pages import LOGGED_OUT, Entry, Pages
+from pbp.wiki.folder.saving import is_redirect, tidy
+from pbp.wiki.folder.titles import FILE, Title
+from pbp.wiki.protocol import Account, Page, Poll, Revision, Saved, Site, User
+
+MAX_PAGE_BYTES = 2048 * 1024
+_RIGHTS = frozenset({"read", "edit", "createpage", "createtalk", "upload", "sendemail"})
+_REVISIONS = "SELECT revision.*, name FROM revision LEFT JOIN account ON account.id = account"
+
+
+class FolderBase:
+    def __init__(
+        self,
+        path: Path,
+        user: str,
+        *,
+        language: str | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        """`language` counts only when the wiki is made, on first use."""
+        self.path = Path(path)
+        self._name = user
+        self._clock = clock
+        self._database = Database(self.path, language or "en")
+        self._pages = Pages(self.path, self._database, clock)
+
+    def now(self) -> int:
+        return int(self._clock())
+
+    def site(self) -> Site:
+        language = self._database.row("SELECT language FROM site")[0]
+        files = self._pages.titles.names_of(FILE)
+        address = f"{self.path.resolve().as_uri()}/$1.wiki"
+        return Site("pbp", language, "UTC", files, uploads=True, mail=True, article_url=address)
+
+    def account(self) -> Account:
+        user = self._referee()
+        return Account(user, _RIGHTS, self._is_blocked(user), can_mail=True)
+
+    def poll(self, titles: Collection[str], *, ask_read_only: bool = False) -> Poll:
+        pages = dict.fromkeys(titles, (0, 0))
+        for title in pages:
+            with suppress(BadTitle):
+                if entry := self._pages.by_title(self._title(title)):
+                    pages[title] = entry.id, entry.revision
+        return Poll(pages)
+
+    def page(self, title: str) -> Page:
+        titles, read = self._pages.titles, self._title(title)
+        spelled, talk = titles.spell(read), titles.spell(titles.talk(read))
+        entry = self._pages.by_title(read)
+        if entry is None:
+            return Page(0, spelled, talk, 0)
+        redirect = is_redirect(self._pages.text(entry.revision))
+        return Page(entry.id, spelled, talk, entry.revision, redirect)
+
+    def locate(self, page_id: int) -> Page | None:
+        entry = self._pages.by_id(page_id)
+        return self.page(entry.title) if entry else None
+
+    def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
+        self._existing(page_id)
+        query = f"{_REVISIONS} WHERE page = ? AND revision.id >= ? ORDER BY revision.id LIMIT 10"
+        while rows := self._database.rows(query, page_id, since):
+            yield from map(_revision, rows)
+            since = rows[-1]["id"] + 1
+
+    def newest(self, page_id: int) -> Revision:
+        revision = self._existing(page_id).revision
+        return _revision(self._database.row(f"{_REVISIONS} WHERE revision.id = ?", revision))
+
+    def save(self, page_id: int, text: str, summary: str, base: Revision) -> Saved | None:
+        with self._pages.changing():
+            entry = self._existing(page_id)
+            return self._save(entry, text, self._referee(), summary, base.id)
+
+    def create(self, title: str, text: str, summary: str) -> Saved:
+        with self._pages.changing():
+            if self._pages.by_title(self._title(title)):
+                raise PageExists(Message("wiki.page_exists", title=title))
+            return self.append(title, text, summary)
+
+    def append(self, title: str, text: str, summary: str) -> Saved:
+        with self._pages.changing():
+            entry = self._entry_to_edit(title)
+            old = self._pages.text(entry.revision)
+            new = f"{old}\n\n{text}" if entry.revision else text
+            saved = self._save(entry, new, self._referee(), summary, None)
+            return saved or Saved(entry.id, entry.revision, entry.revision, self.now())
+
+    def users(self, names: Collection[str]) -> Mapping[str, User]:
+        """There is no sign-up here: any name that an account could have is one."""
+        return {name: user for name in names if (user := self._user(name))}
+
+    def user_names(self, ids: Collection[int]) -> Mapping[int, str]:
+        query = "SELECT name FROM account WHERE id = ?"
+        return {id: found[0] for id in ids if (found := self._database.row(query, id))}
+
+    def files(self, names: Collection[str]) -> set[str]:
+        found = set()
+        for name in names:
+            with suppress(BadTitle):
+                spelled = self._title(f"File:{name}").name
+                if self._database.row("SELECT 1 FROM upload WHERE name = ?", spelled):
+                    found.add(name)
+        return found
+
+    def upload(self, name: str, data: bytes, description: str) -> None:
+        title = self._title(f"File:{name}")
+        if any(character in title.name for character in ":/\\"):
+            raise BadTitle(Message("wiki.bad_title", title=name))
+        with self._pages.changing():
+            if self.files([name]):
+                return
+            self._check(self._referee(), None)
+            entry = self._entry_to_edit(f"File:{name}")
+            if not entry.revision:
+                self._save(entry, description, self._referee(), "", None)
+            self._database.rows("INSERT INTO upload VALUES (?)", title.name)
+            try:
+                self._pages.write(entry.file.removesuffix(".wiki"), data)
+            except OSError as error:
+                raise self._database.trouble(error) from error
+
+    def mail(self, user: str, subject: str, text: str) -> None:
+        reader = self._user(user)
+        if reader is None:
+            raise Denied(Message("wiki.no_mail_for", user=user), "noemail")
+        self._database.rows("INSERT INTO mail VALUES (?, ?, ?)", reader.id, subject, text)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _title(self, text: str) -> Title:
+        return self._pages.titles.read(text)
+
+    def _user(self, name: str) -> User | None:
+        spelled = self._pages.titles.account(name)
+        if spelled is None:
+            return None
+        query = "SELECT id FROM account WHERE name = ?"
+        if not self._database.row(query, spelled):
+            self._database.rows("INSERT OR IGNORE INTO account (name) VALUES (?)", spelled)
+        return User(self._database.row(query, spelled)[0], spelled)
+
+    def _referee(self) -> User:
+        user = self._user(self._name.partition("@")[0])
+        if user is None:
+            raise LoginFailed(Message("wiki.bad_name", user=self._name))
+        return user
+
+    def _is_blocked(self, user: User) -> bool:
+        return bool(self._database.row("SELECT 1 FROM account WHERE id = ? AND blocked", user.id))
+
+    def _existing(self, page_id: int) -> Entry:
+        entry = self._pages.by_id(page_id)
+        if entry is None:
+            raise PageMissing(Message("wiki.page_missing", title=f"#{page_id}"))
+        return entry
+
+    def _entry_to_edit(self, title: str) -> Entry:
+        return self._pages.by_title(self._title(title)) or self._pages.add(self._title(title))
+
+    def _check(self, user: User, entry: Entry | None) -> None:
+        if self._is_blocked(user):
+            raise Denied(Message("wiki.blocked", user=user.name, reason=""), "blocked")
+        if entry and entry.protected:
+            raise Denied(Message("wiki.protected", title=entry.title), "protectedpage")
+
+    def _save(
+        self, entry: Entry, text: str, user: User, summary: str, base: int | None
+    ) -> Saved | None:
+        self._check(user, entry)
+        newest = self._pages.text(entry.revision)
+        if base is not None and entry.revision not in (0, base):
+            text = self._merged(entry, base, tidy(text), newest)
+        text = self._pages.signed(text, user)
+        if len(text.encode()) > MAX_PAGE_BYTES:
+            raise Denied(Message("wiki.too_big", title=entry.title), "contenttoobig")
+        if entry.revision and text == newest:
+            return None
+        return self._pages.revise(entry, text, user, summary)
+
+    def _merged(self, entry: Entry, base: int, text: str, newest: str) -> str:
+        query = "SELECT text FROM revision WHERE id = ? AND page = ? AND NOT text_hidden"
+        old = self._database.row(query, base, entry.id)
+        merged = merge(old[0], text, newest) if old else None
+        if merged is None:
+            raise Conflict(Message("wiki.conflict", title=entry.title))
+        return merged
+
+
+def _revision(row: Any) -> Revision:
+    user = User(row["account"], row["name"]) if row["account"] else LOGGED_OUT
+    return Revision(
+        row["id"],
+        row["time"],
+        None if row["user_hidden"] else user,
+        None if row["text_hidden"] else row["text"],
+        row["summary"],
+    )

@@ -1,0 +1,52 @@
+"""Keeps writes within the rates that the wiki allows this account."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from pbp.core.message import Message
+from pbp.wiki.errors import Unreachable
+from pbp.wiki.mediawiki.memory import Memory
+
+LONGEST_WAIT = 70  # seconds; anything longer is left to a later run
+_KINDS = {"edit": "edit", "upload": "upload", "emailuser": "sendemail"}
+_ALWAYS_APPLY = {"newbie", "ip", "subnet", "ip-all", "subnet-all", "user-global"}
+
+
+def rates(limits: Mapping[str, Any]) -> dict[str, list[tuple[int, int]]]:
+    """From the API's "ratelimits". Of the limits of an account's groups the mildest counts."""
+    found = {}
+    for action, kind in _KINDS.items():
+        given = {
+            who: (int(limit["hits"]), int(limit["seconds"]))
+            for who, limit in (limits.get(kind) or {}).items()
+            if limit["hits"] > 0 and limit["seconds"] > 0
+        }
+        groups = [rate for who, rate in given.items() if who not in _ALWAYS_APPLY]
+        mildest = sorted(groups, key=lambda rate: rate[0] / rate[1])[-1:]
+        found[action] = mildest + [rate for who, rate in given.items() if who in _ALWAYS_APPLY]
+    return found
+
+
+@contextmanager
+def turn(memory: Memory, action: str) -> Iterator[None]:
+    """Waits until one more write is allowed, and counts it whatever comes of it."""
+    limits = memory.facts.rates.get(action)
+    if not limits:
+        yield
+        return
+    now = time.time()
+    past = [moment for moment in memory.facts.writes.get(action, ()) if moment <= now]
+    # The wiki counts in thirtieths of the period, so a write stays in its count a little longer.
+    free = (past[-hits] + period * 1.04 + 0.1 for hits, period in limits if 0 < hits <= len(past))
+    wait = max(free, default=now) - now
+    if wait > LONGEST_WAIT:
+        raise Unreachable(Message("wiki.slow_down"), players_too=False)
+    time.sleep(max(wait, 0))
+    try:
+        yield
+    finally:
+        most = max(hits for hits, _ in limits)
+        memory.facts.writes[action] = [*past, time.time()][-most:]
+        memory.keep()

@@ -1,0 +1,251 @@
+"""The half of the Wiki protocol that changes nothing."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+from pbp.core.message import Message
+from pbp.wiki.errors import BadTitle, Denied, LoginFailed, PageMissing
+from pbp.wiki.login import Login
+from pbp.wiki.mediawiki.connection import ApiError, Connection, Reply, seconds
+from pbp.wiki.mediawiki.memory import Memory
+from pbp.wiki.mediawiki.refusals import explained
+from pbp.wiki.mediawiki.session import HIGH_BATCH, LOW_BATCH, Session
+from pbp.wiki.network import public
+from pbp.wiki.protocol import Account, Page, Poll, Revision, Site, User
+
+_REVISIONS = {
+    "prop": "revisions",
+    "rvprop": "ids|timestamp|user|userid|comment|content",
+    "rvslots": "main",
+}
+# No title holds these, and in a request they would split one title into two.
+_UNASKABLE = re.compile(r"[|\x00-\x1f\ud800-\udfff]|^\s*$")
+
+
+class Reader:
+    def __init__(
+        self, api: str, login: Login | None, *, state: Path | None = None, contact: str = ""
+    ) -> None:
+        """`state` is a private folder for the saved login. No request is made here."""
+        self._login = login
+        self._user = login.account if login else ""
+        self._memory = Memory(state, f"{public(api)} {login.user if login else ''}")
+        self._connection = Connection(api, login, self._memory, contact or _contact(login))
+        self._session = Session(self._connection, login, self._memory)
+        self._site: Site | None = None
+        self._titles: dict[int, str] = {}
+        self._changed: dict[str, int] = {}  # by title, the time of the newest revision seen
+
+    def now(self) -> int:
+        if self._connection.now() is None:
+            self._query(meta="userinfo")
+        return int(self._connection.now() or 0)
+
+    def site(self) -> Site:
+        if self._site is None:
+            # This special page exists only where mail is on; no setting in the API tells.
+            asked = {"siprop": "general|namespaces|namespacealiases"}
+            found = self._query(meta="siteinfo", titles="Special:ChangeEmail", **asked)
+            self._site = _site(found, self._connection.address)
+        return self._site
+
+    def account(self) -> Account:
+        if not self._login:
+            raise LoginFailed(Message("wiki.login_needed"))
+        asked = {"meta": "userinfo", "uiprop": "rights|blockinfo"}
+        asked |= {"list": "users", "ususers": self._user, "usprop": "emailable"}
+        with explained(self._user):
+            found = self._session.query(asked, logged_in=True)["query"]
+        me = found["userinfo"]
+        if me["name"] != self._user:  # OAuth keys, not the settings, say whose login it is
+            self._user = me["name"]
+            found = self._query(list="users", ususerids=me["id"], usprop="emailable")
+        return Account(
+            User(me["id"], me["name"]),
+            frozenset(me["rights"]),
+            blocked="blockid" in me and not me.get("blockpartial"),
+            can_mail="sendemail" in me["rights"] and bool(found["users"][0].get("emailable")),
+        )
+
+    def poll(self, titles: Collection[str], *, ask_read_only: bool = False) -> Poll:
+        pages = dict.fromkeys(titles, (0, 0))
+        waiting = _askable(pages)
+        asked = {"meta": "siteinfo"} if ask_read_only or not waiting else {}
+        read_only = False
+        while waiting or asked:
+            batch, found = self._batch(waiting, {"prop": "info", **asked})
+            read_only |= bool(found.get("general", {}).get("readonly"))
+            for title, page in _by_title(batch, found):
+                pages[title] = page.get("pageid", 0), page.get("lastrevid", 0)
+            waiting, asked = waiting[len(batch) :], {}
+        return Poll(pages, read_only)
+
+    def page(self, title: str) -> Page:
+        if _askable([title]):
+            found = self._query(titles=_join([title]), prop="info", inprop="associatedpage")
+            for page in found.get("pages", ()):
+                if not page.get("invalid") and page["ns"] >= 0:
+                    return self._page(page)
+        raise BadTitle(Message("wiki.bad_title", title=title))
+
+    def locate(self, page_id: int) -> Page | None:
+        (page,) = self._query(pageids=page_id, prop="info", inprop="associatedpage")["pages"]
+        return None if page.get("missing") else self._page(page)
+
+    def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
+        asked = {**_REVISIONS, "rvdir": "newer", "rvlimit": LOW_BATCH}
+        with explained(self._user):
+            try:
+                yield from self._history(page_id, since, asked)
+            except ApiError as error:
+                if not error.code.startswith("badid"):
+                    raise
+                # The wiki can start only from a revision that exists.
+                ids = (r["revid"] for r in self._revisions(page_id, {"rvlimit": "max"}))
+                if first := min((id for id in ids if id >= since), default=0):
+                    yield from self._history(page_id, first, asked)
+
+    def newest(self, page_id: int) -> Revision:
+        with explained(self._user):
+            return _revision(next(self._revisions(page_id, _REVISIONS)))
+
+    def users(self, names: Collection[str]) -> Mapping[str, User]:
+        users: dict[str, User] = {}
+        for batch in _batches(_askable(names)):
+            found = {user.name: user for user in self._users(ususers=_join(batch))}
+            users |= {name: found[name] for name in batch if name in found}
+            # The reply does not say which of our spellings it tidied into which name.
+            for name in (name for name in batch if found and name not in found):
+                alone = found.values() if len(batch) == 1 else self._users(ususers=_join([name]))
+                users.update((name, user) for user in alone)
+        return users
+
+    def user_names(self, ids: Collection[int]) -> Mapping[int, str]:
+        batches = _batches([str(id) for id in ids if id > 0])
+        return {user.id: user.name for b in batches for user in self._users(ususerids=_join(b))}
+
+    def files(self, names: Collection[str]) -> set[str]:
+        shown = set()
+        for batch in _batches([f"File:{name}" for name in _askable(names)]):
+            found = self._query(titles=_join(batch), prop="imageinfo", iiprop="size")
+            for title, page in _by_title(batch, found):
+                if any(version.get("width") for version in page.get("imageinfo", ())):
+                    shown.add(title.removeprefix("File:"))
+        return shown
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _query(self, **values: Any) -> Reply:
+        with explained(self._user):
+            found: Reply = self._session.query(values)["query"]
+        return found
+
+    def _users(self, **values: str) -> list[User]:
+        found = self._query(list="users", **values)["users"]
+        return [User(u["userid"], u["name"]) for u in found if "userid" in u and "name" in u]
+
+    def _batch(self, titles: Sequence[str], values: Reply) -> tuple[Sequence[str], Reply]:
+        """Asks about as many of the titles as it may. Only a large batch needs a login."""
+        facts = self._memory.facts
+        if len(titles) > LOW_BATCH and self._login and facts.batch != LOW_BATCH:
+            batch = titles[:HIGH_BATCH]
+            with explained(self._user):
+                try:
+                    asked = {**values, "titles": _join(batch)}
+                    return batch, self._session.query(asked, logged_in=True)["query"]
+                except ApiError as error:
+                    if error.code not in ("toomanyvalues", "too-many-titles"):
+                        raise
+            facts.batch = LOW_BATCH
+        batch = titles[:LOW_BATCH]
+        return batch, self._query(titles=_join(batch) or None, **values)
+
+    def _page(self, page: Reply) -> Page:
+        self._titles[page.get("pageid", 0)] = title = page["title"]
+        talk = title if page["ns"] % 2 else page.get("associatedpage", "")
+        revision, redirect = page.get("lastrevid", 0), bool(page.get("redirect"))
+        return Page(page.get("pageid", 0), title, talk, revision, redirect)
+
+    def _history(self, page_id: int, since: int, asked: Reply) -> Iterator[Revision]:
+        # The wiki goes by time, which in an imported history need not follow the ids.
+        found = self._revisions(page_id, {**asked, "rvstartid": since or None})
+        return (_revision(revision) for revision in found if revision["revid"] >= since)
+
+    def _revisions(self, page_id: int, asked: Mapping[str, Any]) -> Iterator[Reply]:
+        """Holds one reply at a time."""
+        asked = {"prop": "revisions", "rvprop": "ids|timestamp", **asked, "pageids": page_id}
+        while True:
+            reply = self._session.query(asked, for_writing=True)
+            page = reply["query"]["pages"][0]
+            if page.get("missing"):
+                title = self._titles.get(page_id, f"#{page_id}")
+                raise PageMissing(Message("wiki.page_missing", title=title))
+            self._titles[page_id] = title = page["title"]
+            onward = reply.get("continue", {}).get("rvcontinue")
+            if onward and onward == asked.get("rvcontinue"):
+                raise Denied(Message("wiki.too_big", title=title), "contenttoobig")
+            revisions = page.get("revisions", [])
+            times = (seconds(revision["timestamp"]) for revision in revisions)
+            self._changed[title] = max([self._changed.get(title, 0), *times])
+            while revisions:
+                yield revisions.pop(0)
+            if not onward:
+                return
+            asked = {**asked, "rvcontinue": onward}
+
+
+def _contact(login: Login | None) -> str:
+    return f"User:{login.account}" if login else ""
+
+
+def _askable(names: Iterable[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if not _UNASKABLE.search(name)]
+
+
+def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (names[start : start + LOW_BATCH] for start in range(0, len(names), LOW_BATCH))
+
+
+def _join(names: Iterable[str]) -> str:
+    return unicodedata.normalize("NFC", "|".join(names))
+
+
+def _by_title(titles: Iterable[str], found: Reply) -> Iterator[tuple[str, Reply]]:
+    """A reply is in its own order and its own spelling."""
+    spelled = {change["from"]: change["to"] for change in found.get("normalized", ())}
+    pages = {page["title"]: page for page in found.get("pages", ())}
+    for title in titles:
+        sent = _join([title])
+        yield title, pages.get(spelled.get(sent, sent), {})
+
+
+def _revision(found: Reply) -> Revision:
+    # An admin is given hidden fields with their flags; they are still not for the referee to use.
+    main = found.get("slots", {}).get("main", {})
+    known = "user" in found and not found.get("userhidden")
+    return Revision(
+        found["revid"],
+        seconds(found["timestamp"]),
+        User(found.get("userid", 0), found["user"]) if known else None,
+        None if main.get("texthidden") else main.get("content"),
+        "" if found.get("commenthidden") else found.get("comment", ""),
+    )
+
+
+def _site(found: Reply, api: str) -> Site:
+    general, files = found["general"], found["namespaces"]["6"]
+    aliases = [alias["alias"] for alias in found["namespacealiases"] if alias["id"] == 6]
+    return Site(
+        name=general["sitename"],
+        language=general["lang"],
+        zone=general["timezone"],
+        file_namespaces=tuple(dict.fromkeys([files["name"], files["canonical"], *aliases])),
+        uploads=bool(general.get("uploadsenabled")),
+        mail=not found["pages"][0].get("missing"),
+        article_url=urljoin(api, general["server"] + general["articlepath"]),
+    )

@@ -1,0 +1,107 @@
+"""The half of the Wiki protocol that writes."""
+
+import time
+from typing import Any
+
+from pbp.core.message import Message
+from pbp.wiki.errors import Conflict, PageExists, PageMissing, Unreachable
+from pbp.wiki.mediawiki.connection import ApiError, Reply, seconds
+from pbp.wiki.mediawiki.reading import Reader
+from pbp.wiki.mediawiki.refusals import explained
+from pbp.wiki.protocol import Revision, Saved
+
+# A bot's minor edit sends no mail and raises no banner.
+_EVERY_EDIT = {"notminor": 1, "bot": 1, "watchlist": "nochange"}
+_FILE_IS_THERE = ("fileexists-no-change", "fileexists-forbidden", "fileexists-shared-forbidden")
+
+
+class MediaWiki(Reader):
+    """With no login it only reads."""
+
+    def save(self, page_id: int, text: str, summary: str, base: Revision) -> Saved | None:
+        # Never basetimestamp: with it the wiki overwrites an edit made in the base's second.
+        # A baserevid of 0 would switch the check off.
+        title = self._titles.get(page_id, f"#{page_id}")
+        if base.id <= 0:
+            raise Conflict(Message("wiki.conflict", title=title))
+        self._wait_out(max(base.time, self._changed.get(title, 0)))
+        return self._edit(title, summary, pageid=page_id, text=text, baserevid=base.id, nocreate=1)
+
+    def create(self, title: str, text: str, summary: str) -> Saved:
+        saved = self._edit(title, summary, title=title, text=text, createonly=1)
+        if saved is None:
+            raise PageExists(Message("wiki.page_exists", title=title))
+        return saved
+
+    def append(self, title: str, text: str, summary: str) -> Saved:
+        self._wait_out(self._changed.get(title, 0))
+        # Each of these refusals means that nothing was saved and somebody else was quicker.
+        for _ in range(3):
+            try:
+                return self._append(title, text, summary)
+            except (Conflict, PageExists):
+                continue
+        raise Unreachable(Message("wiki.conflict", title=title), players_too=False)
+
+    def upload(self, name: str, data: bytes, description: str) -> None:
+        if self.files([name]):
+            return
+        values = {"filename": name, "text": description, "file": data, "watchlist": "nochange"}
+        with explained(self._user, name, "upload"):
+            try:
+                self._upload(values)
+            except ApiError as error:
+                if error.code not in _FILE_IS_THERE:
+                    raise
+
+    def mail(self, user: str, subject: str, text: str) -> None:
+        with explained(self._user, user, "mail"):
+            self._write("emailuser", {"target": user, "subject": subject, "text": text})
+
+    def _append(self, title: str, text: str, summary: str) -> Saved:
+        try:
+            saved = self._edit(title, summary, title=title, appendtext=f"\n\n{text}", nocreate=1)
+        except PageMissing:
+            return self.create(title, text, summary)
+        if saved is None:
+            page = self.page(title)
+            return Saved(page.id, page.revision, page.revision, self.now())
+        return saved
+
+    def _edit(self, name: str, summary: str, /, **values: Any) -> Saved | None:
+        with explained(self._user, name):
+            done = self._write("edit", {**_EVERY_EDIT, "summary": summary, **values})
+        if "nochange" in done:
+            return None
+        saved = Saved(
+            done["pageid"], done["newrevid"], done["oldrevid"], seconds(done["newtimestamp"])
+        )
+        self._titles[saved.page_id] = done["title"]
+        self._changed[done["title"]] = saved.time
+        return saved
+
+    def _upload(self, values: Reply) -> None:
+        done = self._session.write("upload", values)["upload"]
+        if done["result"] == "Success":
+            return
+        warnings = done.get("warnings", {})
+        if "badfilename" in warnings and any(mark in values["filename"] for mark in ":/\\"):
+            raise ApiError("badfilename")
+        # The other warnings, such as the same bytes under another name, publish nothing.
+        if "exists" not in warnings:
+            self._write("upload", {**values, "ignorewarnings": 1})
+
+    def _write(self, action: str, values: Reply) -> Reply:
+        done: Reply = self._session.write(action, values)[action]
+        if done.get("result") == "Success":
+            return done
+        # A captcha, and on older wikis a filter, come as a failure and not as an error.
+        known = (key for key in ("captcha", "spamblacklist") if key in done)
+        reason = self._connection.censor(done.get("info") or done.get("message") or "")
+        raise ApiError(next(known, str(done.get("code", "failure"))), reason)
+
+    def _wait_out(self, second: int) -> None:
+        """A player's edit form silently erases whatever was saved in its base's second."""
+        if second:
+            self.now()
+            time.sleep(min(max(second + 1 - (self._connection.now() or 0), 0), 2))
