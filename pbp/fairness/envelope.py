@@ -19,12 +19,11 @@ _HEAD_BYTES = 33
 
 # What editors, mail and the wiki put between the letters.
 _FILLER = re.compile(
-    r"""(?: ^[ \t:*\#;>]+
-          | [\s\u00ad\u200b-\u200f\u2060\ufeff]
+    r"""(?: [\s:*\#;>\u00ad\u200b-\u200f\u2060\ufeff]
           | </?[a-z][^<>\n]{0,200}>
-          | &(?:nbsp|shy|\#(?:10|32|160|x20|xa0));
+          | &(?:nbsp|shy|gt|\#(?:10|32|160|x20|xa0));
         )++""",
-    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+    re.VERBOSE | re.IGNORECASE,
 )
 _FLAGS = re.ASCII | re.IGNORECASE
 _WHOLE = re.compile(f"{' ?'.join(OPENING)}([a-z2-7 ]*?){' ?'.join(CLOSING)}", _FLAGS)

@@ -6,7 +6,7 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 function makeBoard(table, { rows, columns, count }, changed) {
   const numbers = Array.from({ length: columns }, (_, index) => index + 1);
   const isChosen = (cell) => cell.getAttribute("aria-pressed") === "true";
-  const chosen = () => cells.flat().filter(isChosen).map((cell) => cell.ariaLabel);
+  const chosen = () => cells.flat().filter(isChosen).map((cell) => cell.title);
 
   function addHeading(line, text, scope) {
     line.append(Object.assign(document.createElement("th"), { textContent: text, scope }));
@@ -14,7 +14,8 @@ function makeBoard(table, { rows, columns, count }, changed) {
 
   function addCell(line, row, column) {
     const cell = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1 });
-    cell.ariaLabel = cell.title = rows[row] + numbers[column];
+    cell.title = rows[row] + numbers[column];
+    cell.setAttribute("aria-label", cell.title);
     cell.setAttribute("aria-pressed", "false");
     cell.onclick = () => {
       const tooMany = !isChosen(cell) && chosen().length >= count;

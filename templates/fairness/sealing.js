@@ -9,7 +9,7 @@ const SALT_BYTES = 16;
 const BETWEEN = 0xfe;
 const PADDING = 0xff;
 const FILLER =
-  /^[ \t:*#;>]+|[\s\u00ad\u200b-\u200f\u2060]|<\/?[a-z][^<>\n]{0,200}>|&(?:nbsp|shy|#(?:10|32|160|x20|xa0));/gim;
+  /[\s:*#;>\u00ad\u200b-\u200f\u2060]|<\/?[a-z][^<>\n]{0,200}>|&(?:nbsp|shy|gt|#(?:10|32|160|x20|xa0));/gi;
 const WHOLE = new RegExp(`${OPENING}([a-z2-7]*?)${CLOSING}`, "i");
 const PIECE = new RegExp(`${OPENING}[a-z2-7]{16}|[a-z2-7]{16}${CLOSING}`, "i");
 
