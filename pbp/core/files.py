@@ -40,8 +40,10 @@ def _encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)
-    if b"\0" in data:
-        return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
+    # UTF-16 with no mark: every other byte is 0 for a Latin letter and 4 for a Cyrillic one.
+    for high, encoding in ((data[1::2], "utf-16-le"), (data[::2], "utf-16-be")):
+        if 2 * (high.count(0) + high.count(4)) > len(high):
+            return (encoding,)
     # Damaged UTF-8 would decode as Windows-1251 too, into nonsense.
     rough = data.decode("utf-8", "replace")
     lost = rough.count("\ufffd")
@@ -63,5 +65,5 @@ def read_text(path: Path) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise BadSettings(Message("core.bad_toml", name=str(path), reason=str(error))) from None

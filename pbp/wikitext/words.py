@@ -6,8 +6,6 @@ Every value is escaped for its medium unless it is Raw or a Message. Filters:
     link(label)             a page                 user     diff(label): a revision, by its id
     plural("shot", "shots") or plural("выстрел", "выстрела", "выстрелов"): the word alone
     when(zone)              seconds since 1970, as a date and time
-
-Join pieces by writing them side by side or with `join`: Jinja's ~ escapes only for HTML.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -17,9 +15,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import jinja2
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup
 
-from pbp.core.errors import BadSettings
+from pbp.core.errors import BadSettings, PbpError
 from pbp.core.files import read_text, read_toml
 from pbp.core.message import Medium, Message
 from pbp.core.shipped import TEMPLATES
@@ -29,6 +29,24 @@ LANGUAGES = ("en", "ru")
 _MEDIUM_OF: dict[str, Medium] = {".wiki": "wiki", ".html": "html"}
 _BOLD = {"wiki": "'''{}'''", "html": "<b>{}</b>"}
 _CODE = {"wiki": "<code>{}</code>", "html": "<code>{}</code>"}
+_SUFFIXES = (".toml", ".txt", *_MEDIUM_OF)
+
+
+class _Compiler(CodeGenerator):
+    """Jinja's own ~ and + escape what they join to markup for HTML, whatever the medium."""
+
+    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
+        self._call("concat", node.nodes, frame)
+
+    def visit_Add(self, node: nodes.BinExpr, frame: Frame) -> None:
+        self._call("add", [node.left, node.right], frame)
+
+    def _call(self, name: str, pieces: list[nodes.Expr], frame: Frame) -> None:
+        self.write(f"environment.filters[{name!r}](")
+        for piece in pieces:
+            self.visit(piece, frame)
+            self.write(", ")
+        self.write(")")
 
 
 class Templates:
@@ -58,13 +76,20 @@ class Templates:
 
     def digest(self, folder: str) -> str:
         """Tells one set of a game's templates from another."""
-        files = (file for place in self._places(folder) for file in sorted(place.glob("*.*")))
+        files = (
+            file
+            for place in self._places(folder)
+            for file in sorted(place.glob("[!.]*"))
+            if file.suffix in _SUFFIXES
+        )
         return sha256("\0".join(map(read_text, files)).encode()).hexdigest()[:12]
 
     def _run(self, name: str, medium: Medium, values: Mapping[str, Any]) -> str:
         try:
             return self._environment(medium).get_template(name).render(values)
-        except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
+        except PbpError:
+            raise
+        except Exception as error:  # a template is a program, and a moderator may have written it
             line = f" (line {error.lineno})" if hasattr(error, "lineno") else ""
             reason = f"{type(error).__name__}: {error}{line}"
             raise BadSettings(Message("core.bad_template", name=name, reason=reason)) from error
@@ -91,13 +116,13 @@ class Templates:
         for place in reversed(self._places(folder)):
             for file in sorted(place.glob("messages*.toml")):
                 for key, texts in read_toml(file).items():
-                    if not isinstance(texts, dict):
-                        reason = f"{key} is not a [table]"
+                    if not isinstance(texts, dict) or {*map(type, texts.values())} - {str}:
+                        reason = f"{key} is not a [table] of texts"
                         raise BadSettings(
                             Message("core.bad_template", name=str(file), reason=reason)
                         )
                     if self.language in texts or ("en" in texts and key not in messages):
-                        messages[key] = texts.get(self.language, texts.get("en", ""))
+                        messages[key] = texts[self.language if self.language in texts else "en"]
         return messages
 
     def _make_environment(self, medium: Medium) -> jinja2.Environment:
@@ -118,9 +143,14 @@ class Templates:
             lstrip_blocks=True,
             cache_size=-1,
         )
+        environment.code_generator_class = _Compiler
         environment.globals.update(language=self.language, medium=medium, message=Message)
         environment.filters.update(_filters(write, medium, self.language))
         return environment
+
+
+def _is_markup(value: Any) -> bool:
+    return isinstance(value, Message) or hasattr(value, "__html__")
 
 
 def _filters(
@@ -128,6 +158,12 @@ def _filters(
 ) -> dict[str, Callable[..., Any]]:
     def join(items: Iterable[Any], separator: str = ", ") -> Markup:
         return Markup(separator).join(map(write, items))
+
+    def concat(*pieces: Any) -> str:
+        return join(pieces, "") if any(map(_is_markup, pieces)) else "".join(map(str, pieces))
+
+    def add(left: Any, right: Any) -> Any:
+        return concat(left, right) if _is_markup(left) or _is_markup(right) else left + right
 
     def series(items: Iterable[Any]) -> Markup:
         *most, last = list(items) or [""]
@@ -146,6 +182,12 @@ def _filters(
             return shown
         return Markup("[[:{}|{}]]").format(join(title.split(":"), ":"), shown)
 
+    def user(name: str) -> Markup:
+        return link(f"User:{name}", name)
+
+    def diff(revision: int, label: Any) -> Markup:
+        return link(f"Special:Diff/{revision}", label)
+
     def plural(count: int, *forms: str) -> str:
         from babel import Locale
 
@@ -163,13 +205,15 @@ def _filters(
 
     return {
         "join": join,
+        "concat": concat,
+        "add": add,
         "series": series,
         "quote": wrap("«{}»" if language == "ru" else "“{}”"),
         "bold": wrap(_BOLD.get(medium, "{}")),
         "code": wrap(_CODE.get(medium, "{}")),
         "link": link,
-        "user": lambda name: link(f"User:{name}", name),
-        "diff": lambda revision, label: link(f"Special:Diff/{revision}", label),
+        "user": user,
+        "diff": diff,
         "plural": plural,
         "when": when,
     }

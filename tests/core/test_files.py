@@ -1,0 +1,61 @@
+import pytest
+
+from pbp.core.errors import BadSettings
+from pbp.core.files import MAX_FILE_BYTES, decode, read_text, read_toml
+
+TEXTS = ['"Аня" = "А2, Й3"\nёж = 1\n', "plain\n", "Гражданская война", "я"]
+
+
+def refusal(read, *arguments):
+    with pytest.raises(BadSettings) as error:
+        read(*arguments)
+    return error.value.message.key
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
+    for text in TEXTS:
+        assert decode(text.replace("\n", line_end).encode(encoding), "f") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_utf16_is_read_with_or_without_its_mark(encoding, mark):
+    for text in TEXTS:
+        assert decode((mark + text).encode(encoding), "f") == text
+
+
+def test_letters_are_composed():
+    assert decode("И\u0306".encode(), "f") == "Й"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Гражданская война".encode()[:-1],
+        "Аня и Боря".encode() + b"\xff",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        b"key = 1\n\0\0\0\0",
+        b"key = 1\0\nb",
+        "abc".encode("utf-16")[:-1],
+    ],
+)
+def test_what_is_damaged_or_not_text_is_refused(data):
+    assert refusal(decode, data, "f") == "core.not_text"
+
+
+def test_each_trouble_with_a_file_has_its_own_message(tmp_path):
+    file = tmp_path / "a.toml"
+    assert refusal(read_text, file) == "core.no_file"
+    assert refusal(read_text, tmp_path) == "core.unreadable_file"
+    for text in ("Аня = 1", "a = " + "[" * 5000, "a = " + "1" * 5000):
+        file.write_text(text, "utf-8")
+        assert refusal(read_toml, file) == "core.bad_toml"
+    file.write_bytes(b" " * (MAX_FILE_BYTES + 1))
+    assert refusal(read_text, file) == "core.file_too_big"
+
+
+def test_toml_from_notepad_is_read(tmp_path):
+    (tmp_path / "a.toml").write_bytes('"Аня" = "А2"\r\n'.encode("utf-16"))
+    assert read_toml(tmp_path / "a.toml") == {"Аня": "А2"}
