@@ -13,6 +13,7 @@ $wgUseInstantCommons = false;
 $wgPingback = false;
 $wgShowExceptionDetails = true;
 $wgDebugLogGroups = [ 'exception' => "$home/errors.log", 'fatal' => "$home/errors.log" ];
+$wgDBerrorLog = "$home/errors.log";
 if ( is_dir( "$IP/extensions-core" ) ) {
 	$wgExtensionDirectory = "$IP/extensions-core";
 }

@@ -43,6 +43,7 @@ class Visitor:
             password=password,
             retype=password,
             email=email,
+            realname="",  # without it the address is ignored
             createreturnurl=self._api,
             createtoken=self._token("createaccount"),
         )["createaccount"]

@@ -26,6 +26,7 @@ _ABOUT_THE_PAGE: dict[str, tuple[type[PbpError], str]] = {
 _PROTECTED = ("protected", "cascadeprotected")
 _FILTERED = ("abusefilter", "spam", "titleblacklist", "filtered", "hookaborted")
 _NO_RIGHT = ("permissiondenied", "badaccess", "cantcreate", "noedit", "readapi", "writeapi")
+_NO_READER = ("noemail", "nowikiemail", "notarget", "emailnotarget", "baduser")
 
 
 @contextmanager
@@ -71,7 +72,7 @@ def _why(error: ApiError, user: str, title: str, action: str) -> Message:
         return Message("wiki.uploads_off")
     if code == "confirmemail" or (action == "mail" and code in ("cantsend", "mailnologin")):
         return Message("wiki.confirm_address", user=user)
-    if action == "mail" and code in ("noemail", "nowikiemail", "notarget", "baduser"):
+    if action == "mail" and code.startswith(_NO_READER):
         return Message("wiki.no_mail_for", user=title)
     if code == "usermaildisabled":
         return Message("wiki.mail_off")
