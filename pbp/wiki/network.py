@@ -31,7 +31,8 @@ def check_address(address: str) -> None:
         requests.Request("GET", address).prepare()
     except (ValueError, requests.RequestException):
         parts = None
-    if not parts or parts.scheme not in ("http", "https") or not parts.hostname:
+    host = (parts and parts.hostname) or ""
+    if not parts or parts.scheme not in ("http", "https") or len(host.split()) != 1:
         raise BadSettings(Message("wiki.bad_address", address=public(address)))
 
 

@@ -56,7 +56,13 @@ class MediaWiki(Reader):
 
     def mail(self, user: str, subject: str, text: str) -> None:
         with explained(self._user, user, "mail"):
-            self._write("emailuser", {"target": user, "subject": subject, "text": text})
+            try:
+                self._write("emailuser", {"target": user, "subject": subject, "text": text})
+            except ApiError:
+                # With mail off altogether, the wiki blames the reader's address.
+                if not self.site().mail:
+                    raise ApiError("usermaildisabled") from None
+                raise
 
     def _append(self, title: str, text: str, summary: str) -> Saved:
         try:

@@ -1,0 +1,123 @@
+"""Makes .venv and keeps it in step with pyproject.toml. It needs nothing but Python.
+
+Run by itself, it sets up everything for development.
+"""
+
+from __future__ import annotations  # so that an old Python gets as far as the message
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = "python"
+OLDEST_PYTHON = (3, 11)
+
+
+def prepare(*, dev: bool = False) -> None:
+    """`dev` adds the test tools and the example games. Exits with a message if it cannot."""
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"pbp needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    examples = sorted(file.parent for file in ROOT.glob("docs/examples/*/pyproject.toml"))
+    projects = [ROOT, *examples] if dev else [ROOT]
+    stamp = VENV / ("pbp-dev.stamp" if dev else "pbp.stamp")
+    wanted = _digest(projects)
+    if program(PYTHON) and stamp.is_file() and stamp.read_text("ascii") == wanted:
+        return
+    if not (program(PYTHON) and succeeds(PYTHON, "-m", "pip", "--version")):
+        _create()
+    say("Installing pbp and its libraries into .venv ...")
+    _install(f"{ROOT}[dev]" if dev else str(ROOT))
+    for example in projects[1:]:
+        _install(str(example))
+    (VENV / "pbp.stamp").write_text(_digest([ROOT]), "ascii")
+    stamp.write_text(wanted, "ascii")
+
+
+def program(name: str) -> Path | None:
+    path = PROGRAMS / (f"{name}.exe" if os.name == "nt" else name)
+    return path if path.exists() else None
+
+
+def run(name: str, *arguments: str, folder: Path | None = None) -> int:
+    """Runs a program of .venv, with the others on its PATH, and returns its exit status."""
+    path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
+    command = [str(program(name)), *arguments]
+    with subprocess.Popen(command, cwd=folder, env={**os.environ, "PATH": path}) as child:
+        while child.returncode is None:
+            try:
+                child.wait()
+            except KeyboardInterrupt:
+                continue  # It got the same Ctrl+C, and is tidying up.
+    return child.returncode
+
+
+def succeeds(name: str, *arguments: str) -> bool:
+    command = [str(program(name)), *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
+
+
+def apt_install(*packages: str) -> bool:
+    """False where there is no apt, or it would take a password."""
+    if not shutil.which("apt-get"):
+        return False
+    as_root = [] if hasattr(os, "geteuid") and os.geteuid() == 0 else ["sudo", "-n"]
+    if as_root and not (shutil.which("sudo") and _quietly(*as_root, "true")):
+        return False
+    say(f"Installing {' '.join(packages)} with apt ...")
+    apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    apt += ["-o", "DPkg::Lock::Timeout=120"]
+    # One broken source fails the update, and the packages may still be there to install.
+    _quietly(*apt, "update")
+    install = [*apt, "install", "-y", "--no-install-recommends", *packages]
+    return subprocess.run(install, stdout=subprocess.DEVNULL).returncode == 0
+
+
+def provide_mediawiki() -> bool:
+    """Installs it if need be and if it can. Call `prepare` first."""
+    check = "from scripts.localwiki import missing; exit(bool(missing()))"
+    if succeeds(PYTHON, "-c", check):
+        return True
+    php = [f"php-{part}" for part in ("cli", "sqlite3", "gd", "intl", "mbstring", "xml")]
+    if apt_install("mediawiki", *php, "diffutils"):
+        return succeeds(PYTHON, "-c", check)
+    say(f"MediaWiki is missing. On Debian: apt-get install mediawiki {' '.join(php)}")
+    return False
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def _digest(projects: list[Path]) -> str:
+    # The folders count too: an editable install points at them.
+    parts = (os.fsencode(folder) + (folder / "pyproject.toml").read_bytes() for folder in projects)
+    return hashlib.sha256(b"".join(parts)).hexdigest()
+
+
+def _create() -> None:
+    say("Making .venv ...")
+    command = [getattr(sys, "_base_executable", sys.executable), "-m", "venv", "--clear", str(VENV)]
+    # Debian ships this part of Python as a package of its own.
+    if not _quietly(command[0], "-c", "import ensurepip"):
+        apt_install("python3-venv")
+    if subprocess.run(command, stdout=sys.stderr).returncode:
+        sys.exit(f"Cannot make {VENV}. On Debian or Ubuntu, install the package python3-venv.")
+
+
+def _install(project: str) -> None:
+    if run(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project):
+        sys.exit("pip could not install pbp; its reason is above. Check the network and try again.")
+
+
+def _quietly(*command: str) -> bool:
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+if __name__ == "__main__":
+    prepare(dev=True)

@@ -1,0 +1,25 @@
+"""Runs the tests, after installing what they need. Any arguments go to pytest."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from scripts import environment
+
+_HAS_BROWSER = "from tests.support.browser import missing; exit(bool(missing()))"
+
+
+def main(arguments: list[str]) -> int:
+    environment.prepare(dev=True)
+    # Whatever cannot be installed, pytest names at the end, with the tests that it cost.
+    environment.provide_mediawiki()
+    if not environment.succeeds(environment.PYTHON, "-c", _HAS_BROWSER):
+        environment.apt_install("chromium", "fonts-dejavu-core")
+    workers = [] if "--pdb" in arguments else ["-n", "2"]
+    pytest = ["-m", "pytest", *workers, *arguments]
+    return environment.run(environment.PYTHON, *pytest, folder=environment.ROOT)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
