@@ -112,7 +112,7 @@ def _create() -> None:
 
 def _install(project: str) -> None:
     if run(PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project):
-        sys.exit("pip could not install pbp; its reason is above. Check the network and try again.")
+        sys.exit(f"pip could not install {project}; its reason is above.")
 
 
 def _quietly(*command: str) -> bool:

@@ -173,3 +173,11 @@ def test_a_long_wait_for_the_rate_is_left_to_a_later_run(run, ru_wiki, proxy):
                 held.create(ru_wiki.title(), "text", "")
             assert not error.value.players_too
     assert proxy.actions.count("edit") == 3
+
+
+def test_a_reply_with_no_room_for_the_token_is_still_read(run, ru_wiki, game):
+    ru_wiki.edit(game, "x" * 20_000, "Jose")
+    wiki = run()
+    wiki.account()
+    with ru_wiki.settings("$wgAPIMaxResultSize = 20200;"):
+        assert rule(wiki, game, "ruled")

@@ -54,10 +54,11 @@ class Session:
             return self._connection.send("query", values)
         extra = {"meta": "tokens|userinfo", "uiprop": "rights|ratelimits"}
         reply = self._connection.send("query", {**values, **extra})
-        user = reply["query"]["userinfo"]
+        # A reply that page text has filled to the wiki's limit has no room for these.
+        user, tokens = (reply["query"].get(part, {}) for part in ("userinfo", "tokens"))
         # A logged-out visitor gets a token too, and it would save under the address.
-        if user["id"]:
-            self._token = reply["query"]["tokens"]["csrftoken"]
+        if user.get("id") and tokens:
+            self._token = tokens["csrftoken"]
             self._connection.secrets.add(self._token)
             facts = self._memory.facts
             facts.batch = HIGH_BATCH if "apihighlimits" in user["rights"] else LOW_BATCH
