@@ -1,8 +1,9 @@
 """Keeps writes within the rates that the wiki allows this account."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from pbp.core.message import Message
@@ -14,12 +15,15 @@ _KINDS = {"edit": "edit", "upload": "upload", "emailuser": "sendemail"}
 _ALWAYS_APPLY = {"newbie", "ip", "subnet", "ip-all", "subnet-all", "user-global"}
 
 
-def rates(limits: Mapping[str, Any]) -> dict[str, list[tuple[int, int]]]:
+def rates(limits: Mapping[str, Any], generator: str) -> dict[str, list[tuple[int, int]]]:
     """From the API's "ratelimits". Of the limits of an account's groups the mildest counts."""
+    # MediaWiki 1.43 counts each edit twice, and 1.39 once. The safe guess is made for the rest.
+    twice = [int(number) for number in re.findall(r"\d+", generator)[:2]] > [1, 39]
     found = {}
     for action, kind in _KINDS.items():
+        cost = 2 if twice and action == "edit" else 1
         given = {
-            who: (int(limit["hits"]), int(limit["seconds"]))
+            who: (max(int(limit["hits"]) // cost, 1), int(limit["seconds"]))
             for who, limit in (limits.get(kind) or {}).items()
             if limit["hits"] > 0 and limit["seconds"] > 0
         }
@@ -32,6 +36,13 @@ def rates(limits: Mapping[str, Any]) -> dict[str, list[tuple[int, int]]]:
 @contextmanager
 def turn(memory: Memory, action: str) -> Iterator[None]:
     """Waits until one more write is allowed, and counts it whatever comes of it."""
+    # An upload makes a page too.
+    with _turn(memory, action), _turn(memory, "edit") if action == "upload" else nullcontext():
+        yield
+
+
+@contextmanager
+def _turn(memory: Memory, action: str) -> Iterator[None]:
     limits = memory.facts.rates.get(action)
     if not limits:
         yield

@@ -52,7 +52,7 @@ class Session:
     def _query(self, values: Mapping[str, Any], for_writing: bool) -> Reply:
         if not for_writing or self._token or not self._login:
             return self._connection.send("query", values)
-        extra = {"meta": "tokens|userinfo", "uiprop": "rights|ratelimits"}
+        extra = {"meta": "siteinfo|tokens|userinfo", "uiprop": "rights|ratelimits"}
         reply = self._connection.send("query", {**values, **extra})
         # A reply that page text has filled to the wiki's limit has no room for these.
         user, tokens = (reply["query"].get(part, {}) for part in ("userinfo", "tokens"))
@@ -62,7 +62,8 @@ class Session:
             self._connection.secrets.add(self._token)
             facts = self._memory.facts
             facts.batch = HIGH_BATCH if "apihighlimits" in user["rights"] else LOW_BATCH
-            facts.rates = pace.rates(user.get("ratelimits") or {})
+            version = reply["query"].get("general", {}).get("generator", "")
+            facts.rates = pace.rates(user.get("ratelimits") or {}, version)
             self._memory.keep()
         return reply
 
