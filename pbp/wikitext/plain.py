@@ -37,7 +37,7 @@ _SIGNS = {"!": "|", "=": "=", "br": "\n", "-": "\n", "clear": "\n"}
 
 _BLOCKS = re.compile("br|p|div|center|blockquote|hr|[uod]l|li|d[dt]|h[1-6]|table|t[rdh]|caption")
 _STRUCK = {"s", "strike", "del", "blockquote", "q"}
-_HIDING = re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+HIDING = re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 _BRACKETS = re.compile(r"\[\[|\]\]")
 _UNSEEN_LINK = re.compile(r"\s*(file|image|файл|изображение|category|категория)\s*:", re.I)
@@ -112,7 +112,7 @@ def _tags(text: str) -> str:
         if tag[1] and name in hiding:
             hiding -= Counter([name])
             sign = "\n" if _BLOCKS.fullmatch(name) and not hiding else ""
-        elif not tag[1] and (name in _STRUCK or name in hiding or _HIDING.search(tag[3])):
+        elif not tag[1] and (name in _STRUCK or name in hiding or HIDING.search(tag[3])):
             sign = "" if hiding else sign or (OMITTED if name == "q" else " ")
             hiding.update([] if name in ("br", "hr", "wbr") else [name])
         pieces.append(sign.ljust(len(tag[0]), GONE))

@@ -1,0 +1,83 @@
+"""Reads an order from plain text: what has one reading is played, what has two is asked about."""
+
+import re
+from itertools import pairwise
+
+from pbp.core.errors import Ambiguous, Unreadable
+from pbp.core.message import Message
+from pbp.games.civil_war.rules.board import Board, Cells
+from pbp.games.civil_war.rules.scanner import LISTING, Named, joined, scan
+
+_DOUBTS = r"\b(?:не|нет|ни|или|либо|вместо|кроме|если|хотя|not|no|or|instead|except|if|unless)\b"
+_DOUBT = re.compile(_DOUBTS, re.IGNORECASE)
+_DENIED = re.compile(rf"{_DOUBTS}(?: (?:в|на|по|of|at))? $", re.IGNORECASE)
+_ITEM_BEGINS = re.compile(r"(?:[,;\n)]|\d\.)\s*(?:(?:и|and)\s+)?$", re.IGNORECASE)
+_ASIDE = re.compile(r"\([^()]*\)")
+_MOST_QUOTED = 60
+
+
+def read_cells(text: str, board: Board, *, secret: bool) -> Cells:
+    """A refusal of a secret text gives the place of what is wrong, and quotes none of it."""
+    named = scan(text, board)
+    if not named:
+        quoted = None if secret else _short(text)
+        raise Unreadable(Message("civil-war.no_cells", text=quoted, help=board.help))
+    for place, item in enumerate(named, 1):
+        if item.flaw:
+            raise _refusal(text, item, place, board, secret)
+    if len(opening(text, named)) < len(named) or _denied(text, named[0]):
+        cells = [] if secret else [str(item.cell) for item in named[:_MOST_QUOTED]]
+        raise Ambiguous(Message("civil-war.cells_in_remark", cells=cells))
+    return Cells(tuple(item.cell for item in named if item.cell))
+
+
+def opening(text: str, named: list[Named]) -> list[Named]:
+    """The cells of the first list in a text. Each of them may have a remark of its own."""
+    for count, (before, item) in enumerate(pairwise(named), 1):
+        if not joined(text, before, item) and not _goes_on(text[before.end : item.start]):
+            return named[:count]
+    return named
+
+
+def nothing_but_cells(text: str, named: list[Named]) -> bool:
+    """Not a question or a quotation, nor what is as likely a number or a word."""
+    edges = [0, *(edge for item in named for edge in (item.start, item.end)), len(text)]
+    gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    lettered = [item for item in named if not text[item.start : item.end].isdecimal()]
+    if not lettered or (len(named) == 1 and named[0].weak and not _capital(text, named[0])):
+        return False
+    ends = not gaps[0].strip(" -•") and not gaps[-1].strip(" \n.,;!")
+    return ends and all(LISTING.fullmatch(gap) for gap in gaps[1:-1])
+
+
+def _capital(text: str, item: Named) -> bool:
+    return text[item.start : item.end].isupper() and item.cell is not None
+
+
+def _goes_on(gap: str) -> bool:
+    if _DOUBT.search(gap) or "?" in gap or "(" in _ASIDE.sub("", gap):
+        return False
+    return bool(_ITEM_BEGINS.search(gap[-20:])) or not any(
+        sign.isalnum() or sign in ">→=" for sign in gap
+    )
+
+
+def _denied(text: str, first: Named) -> bool:
+    return _DENIED.search(text, max(first.start - 20, 0), first.start) is not None
+
+
+def _refusal(text: str, item: Named, place: int, board: Board, secret: bool) -> Exception:
+    message = Message(
+        f"civil-war.flaw_{item.flaw}",
+        cell=Message("civil-war.place", place=place)
+        if secret
+        else Message("civil-war.typed", text=text[item.start : item.end]),
+        options=[] if secret else [str(cell) for cell in item.options],
+        help=board.help,
+    )
+    return Ambiguous(message) if item.options else Unreadable(message)
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "…"
