@@ -1,0 +1,15 @@
+"""«Смута 1605–1612», a wargame of the Time of Troubles for two to five players."""
+
+from pbp.core.game import Game
+from pbp.core.shipped import TEMPLATES
+from pbp.games.smuta.prepare import prepare
+from pbp.games.smuta.rules import Smuta
+
+GAME = Game(
+    "smuta",
+    rules=[Smuta],
+    templates=TEMPLATES / "smuta",
+    prepare=prepare,
+    aliases=("смута",),
+    clock={"on_timeout": "default"},
+)

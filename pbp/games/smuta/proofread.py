@@ -1,0 +1,229 @@
+"""Checks a scenario, and names every mistake with the place where it is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from pbp.core.errors import BadSettings
+from pbp.core.message import Message
+from pbp.games.smuta.rules.notation import vocabulary
+from pbp.games.smuta.rules.notation.names import fold
+from pbp.games.smuta.rules.scenario import (
+    ARTILLERY,
+    SIEGE,
+    TABLES,
+    TARGETS,
+    Card,
+    Effect,
+    Scenario,
+    Share,
+)
+from pbp.games.smuta.shape import Mistakes, fit, near
+
+_ID = re.compile("[a-z][a-z0-9]{2,30}(-[a-z0-9]{1,30}){0,4}")
+_RESERVED = {
+    *vocabulary.VERBS,
+    *vocabulary.VALUES,
+    *vocabulary.FILLERS,
+    *vocabulary.SEASON_WORDS,
+    *vocabulary.COUNTS,
+    *vocabulary.AND,
+    *vocabulary.THEN,
+} - {SIEGE, ARTILLERY}
+_COMMANDERS = ("leader", "detachment")
+_WHEN = {"combat": ("always", "fire", "melee", "defending", "attacking")}
+
+
+def proofread(data: dict[str, Any], name: str) -> Scenario:
+    tables = [data[table] for table in TABLES if isinstance(data.get(table), dict)]
+    mistakes = Mistakes()
+    order = [key for table in tables for key in table]
+    scenario: Scenario = fit({**data, "order": order}, Scenario, mistakes)
+    _Proof(scenario, mistakes).read()
+    if mistakes:
+        raise BadSettings(Message("smuta.bad_scenario", name=name, mistakes=list(mistakes)))
+    return scenario
+
+
+class _Proof:
+    def __init__(self, scenario: Scenario, mistakes: Mistakes) -> None:
+        self.scenario, self.mistakes, self.add = scenario, mistakes, mistakes.add
+
+    def read(self) -> None:
+        self.names()
+        self.calendar()
+        self.roles()
+        self.combat()
+        self.map()
+        self.parties()
+        self.people()
+        for key, card in self.scenario.cards.items():
+            self.card(f"cards.{key}", card)
+        for count, shares in self.scenario.deal.items():
+            self.deal(count, shares)
+        if not self.scenario.deal:
+            self.add("deal", "empty")
+
+    def refer(self, where: str, keys: Iterable[str], table: str, *kinds: str) -> None:
+        """Each id must be in the table, and of one of the kinds."""
+        known = getattr(self.scenario, table)
+        for key in filter(None, keys) if known else ():
+            if key not in known:
+                self.add(where, "no_such", key=key, table=table, near=near(key, known))
+            elif self.mistakes.is_spoilt(f"{table}.{key}.kind"):
+                continue
+            elif kinds and known[key].kind not in kinds:
+                self.add(where, "wrong_kind", key=key, kinds=kinds)
+
+    def names(self) -> None:
+        ids = Counter(self.scenario.order)
+        for table in TABLES:
+            seen: set[str] = set()
+            for key, thing in getattr(self.scenario, table).items():
+                if not _ID.fullmatch(key) or key in _RESERVED or ids[key] > 1:
+                    self.add(f"{table}.{key}", "id")
+                for language in ("ru", "en"):
+                    name = language + fold(getattr(thing, language)).strip()
+                    if name in seen or name == language:
+                        self.add(f"{table}.{key}.{language}", "name")
+                    seen.add(name)
+
+    def calendar(self) -> None:
+        calendar, index = self.scenario.calendar, self.scenario.index
+        in_order = 0 <= index(calendar.crisis) <= index(calendar.council)
+        if not in_order and not self.mistakes.is_spoilt("calendar"):
+            self.add("calendar", "dates")
+
+    def roles(self) -> None:
+        roles = self.scenario.roles
+        for name in ("capital", "king", "guard"):
+            if not getattr(roles, name):
+                self.add(f"roles.{name}", "empty")
+        self.refer("roles.capital", [roles.capital], "places", "great", "fortress")
+        self.refer("roles.king_needs", roles.king_needs, "places")
+        self.refer("roles.guard", [roles.guard], "units")
+        self.refer("roles.buy", roles.buy, "units")
+        for name in ("tsar", "king", "prince"):
+            self.refer(f"roles.{name}", [getattr(roles, name)], "people")
+        for name in ("moscow_party", "polish_party"):
+            self.refer(f"roles.{name}", [getattr(roles, name)], "parties")
+        for key in (ARTILLERY, SIEGE):
+            if key not in self.scenario.units:
+                self.add(f"units.{key}", "missing")
+
+    def combat(self) -> None:
+        columns = self.scenario.combat.columns
+        sound = not self.mistakes.is_spoilt("combat.columns")
+        if sound and (columns[:1] != (1,) or list(columns) != sorted(set(columns))):
+            self.add("combat.columns", "columns")
+        for phase in ("fire", "melee"):
+            rows = getattr(self.scenario.combat, phase)
+            if len(rows) != 6:
+                self.add(f"combat.{phase}", "length", wanted=6, found=len(rows))
+            for number, row in enumerate(rows, 1):
+                if columns and len(row) != len(columns):
+                    where = f"combat.{phase}[{number}]"
+                    self.add(where, "length", wanted=len(columns), found=len(row))
+
+    def map(self) -> None:
+        scenario = self.scenario
+        for key, place in scenario.places.items():
+            self.refer(f"places.{key}.links", place.links, "places")
+            if key in place.links:
+                self.add(f"places.{key}.links", "own_link")
+        reach = max(scenario.distances.values(), key=len, default={})
+        for key in scenario.places:
+            if key not in reach:
+                self.add(f"places.{key}.links", "cut_off")
+        for key, region in scenario.regions.items():
+            if len(region.rolls) != 6:
+                self.add(f"regions.{key}.rolls", "length", wanted=6, found=len(region.rolls))
+            for number, face in enumerate(region.rolls, 1):
+                self.refer(f"regions.{key}.rolls[{number}]", face, "places", "town", "fortress")
+
+    def parties(self) -> None:
+        for key, party in self.scenario.parties.items():
+            where = f"parties.{key}"
+            self.refer(f"{where}.leaders", party.leaders, "people", *_COMMANDERS)
+            self.refer(f"{where}.towns", party.towns, "places", "town", "fortress", "great")
+            self.refer(f"{where}.doubles", party.doubles, "places")
+            self.party_cards(f"{where}.cards", party.cards)
+            if not re.fullmatch("#[0-9a-fA-F]{6}", party.colour):
+                self.add(f"{where}.colour", "colour")
+        for field in ("leaders", "towns"):
+            lists = {
+                f"parties.{k}.{field}": getattr(p, field) for k, p in self.scenario.parties.items()
+            }
+            self.once(lists)
+
+    def once(self, lists: dict[str, Iterable[str]]) -> None:
+        seen: set[str] = set()
+        for where, keys in lists.items():
+            for key in filter(None, keys):
+                if key in seen:
+                    self.add(where, "twice", key=key)
+                seen.add(key)
+
+    def party_cards(self, where: str, keys: tuple[str, ...]) -> None:
+        self.refer(where, keys, "cards")
+        for key in dict.fromkeys(keys):
+            if key in self.scenario.cards and self.scenario.cards[key].copies:
+                self.add(where, "common_card", key=key)
+
+    def people(self) -> None:
+        numbers = self.scenario.numbers
+        for key, person in self.scenario.people.items():
+            where = f"people.{key}"
+            self.refer(f"{where}.units", person.units, "units")
+            self.refer(f"{where}.start", [person.start], "places")
+            self.refer(f"{where}.home", [person.home], "places")
+            self.refer(f"{where}.recruits_at", person.recruits_at, "places")
+            if self.mistakes.is_spoilt(f"{where}.kind") or self.mistakes.is_spoilt("numbers"):
+                continue
+            limits = {"leader": numbers.leader_units, "detachment": numbers.detachment_units}
+            limit = limits.get(person.kind, 0)
+            if len([unit for unit in person.units if unit != SIEGE]) > limit:
+                self.add(f"{where}.units", "too_many_units", limit=limit)
+            if person.start and (person.kind == "character" or person.enters):
+                self.add(f"{where}.start", "start")
+
+    def card(self, where: str, card: Card) -> None:
+        if not card.effects:
+            self.add(f"{where}.effects", "empty")
+        for number, effect in enumerate(card.effects, 1):
+            self.effect(f"{where}.effects[{number}]", effect)
+        if self.mistakes.is_spoilt(f"{where}.effects"):
+            return
+        kinds = {effect.do for effect in card.effects}
+        if len({TARGETS[kind] for kind in kinds if kind in TARGETS}) > 1:
+            self.add(f"{where}.effects", "two_targets")
+        if len(kinds) > 1 and card.timing != "politics":
+            self.add(f"{where}.effects", "two_timings")
+
+    def effect(self, where: str, effect: Effect) -> None:
+        self.refer(f"{where}.units", effect.units, "units")
+        self.refer(f"{where}.people", effect.people, "people")
+        self.refer(f"{where}.places", effect.places, "places", "town")
+        self.refer(f"{where}.at", [effect.at], "places")
+        self.refer(f"{where}.escort", [effect.escort], "people", *_COMMANDERS)
+        if self.mistakes.is_spoilt(f"{where}.do"):
+            return
+        for kind, field in (("units", "units"), ("enter", "people")):
+            if effect.do == kind and not getattr(effect, field):
+                self.add(f"{where}.{field}", "empty")
+        if effect.when not in (allowed := _WHEN.get(effect.do, ("always", "no_tsar"))):
+            self.add(f"{where}.when", "choice", allowed=allowed)
+        if effect.amount < 1 and effect.do not in ("legitimacy", "vp", "combat"):
+            self.add(f"{where}.amount", "number", least=1, most=99, whole=True)
+
+    def deal(self, count: str, shares: dict[str, Share]) -> None:
+        where = f"deal.{count}"
+        if count not in ("2", "3", "4", "5") or len(shares) != int(count):
+            self.add(where, "deal")
+        self.refer(where, shares, "parties")
+        for key, share in shares.items():
+            self.refer(f"{where}.{key}.leaders", share.leaders, "people", *_COMMANDERS)
+            self.refer(f"{where}.{key}.characters", share.characters, "people", "character")
+            self.party_cards(f"{where}.{key}.cards", share.cards)
+        self.once({f"{where}.{key}": (*s.leaders, *s.characters) for key, s in shares.items()})

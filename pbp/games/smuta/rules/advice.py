@@ -1,0 +1,132 @@
+"""Orders that a player could give: some to copy from the page, and any for random play."""
+
+from collections.abc import Iterator
+from random import Random
+
+from pbp.games.smuta.rules.board import Board
+from pbp.games.smuta.rules.duties import open_phases
+from pbp.games.smuta.rules.orders import POLITICS, WAR, Order, Step, passing
+from pbp.games.smuta.rules.scenario import ARTILLERY, SIEGE
+from pbp.games.smuta.rules.standing import ASK, DEFAULT, QUESTIONS, SUBJECTS
+from pbp.games.smuta.rules.state import Piece, Question
+from pbp.games.smuta.rules.steps import effects, march, sieges, throne
+from pbp.games.smuta.rules.steps.actions import ACTIONS, Trial
+
+_MOST_ANSWERS = 12
+
+
+def political_steps(game: Board, party: str) -> Iterator[Step]:
+    """Worth trying, cards apart. Not all are legal."""
+    yield from (Step("enthrone", (key,)) for key in throne.heirs(game, party))
+    for place in sieges.fortresses(game, party):
+        yield Step("storm", where=(place,))
+        yield Step("besiege", where=(place,))
+    yield from (Step("roll", what=(key,)) for key in game.scenario.regions)
+    yield Step("contest")
+
+
+def marches(game: Board, *pieces: Piece) -> list[Step]:
+    reach = march.paths(game, pieces, pieces[0].place, game.allowance(pieces))
+    who = tuple(piece.id for piece in pieces)
+    return [Step("move", who, where=(place,)) for place, path in reach.items() if path]
+
+
+def card_steps(game: Board, party: str, key: str) -> list[Step]:
+    targets = effects.targets(game, party, game.scenario.cards[key])
+    return [Step("play", what=(key, target) if target else (key,)) for target in targets]
+
+
+def suggestions(game: Board, party: str) -> list[Order]:
+    """From public facts alone, so they name no card. Each is legal as a post of its own."""
+    if question := game.state.questions.get(party):
+        answers = (*question.options[:_MOST_ANSWERS], DEFAULT)
+        return [Order((Step("choose", what=(answer,)),)) for answer in answers]
+    trial, phases = Trial(game, party), open_phases(game, party)
+    found = {POLITICS: list(political_steps(trial, party)), WAR: list(_military(trial, party))}
+    legal = {
+        phase: [step for step in found[phase] if not ACTIONS[step.verb].fault(trial, party, step)]
+        for phase in phases
+    }
+    whole = [Order(tuple((legal[phase] or [passing(phase)])[0] for phase in phases))]
+    singles = [Order((step,)) for phase in phases for step in legal[phase]]
+    orders = dict.fromkeys([*whole, *singles, Order(tuple(map(passing, phases)))])
+    return [order for order in orders if order.steps]
+
+
+def _military(game: Board, party: str) -> Iterator[Step]:
+    def worth(step: Step) -> int:
+        place = step.where[0]
+        wanted = game.holder(place) != party and not game.garrisoned(party, place)
+        kind = game.scenario.places[place].kind
+        return wanted * (2 if kind == "town" else kind == "fortress")
+
+    for piece in game.commanders(party):
+        yield from sorted(marches(game, piece), key=worth, reverse=True)[:2]
+        yield Step("recruit", (piece.id,))
+        yield Step("attack", (piece.id,))
+
+
+def random_order(game: Board, party: str, random: Random) -> Order:
+    """For the whole season, as a rule, and now and then with a standing order."""
+    if question := game.state.questions.get(party):
+        return Order((_random_answer(game, party, question, random),))
+    if game.state.awaited != party and random.random() < 0.02:
+        return Order((Step("wait"),))
+    trial, steps = Trial(game, party), []
+    phases = open_phases(game, party)
+    earlier = game.players[party].plans.get(POLITICS)
+    if earlier:  # this order may be sent openly or sealed, so it must not lean on that one
+        return Order(tuple(map(passing, phases)))
+    for phase in phases[:1] if random.random() < 0.05 else phases:
+        tries = _random_politics if phase == POLITICS else _random_war
+        legal = [step for step in tries(trial, party, random) if not trial.attempt(step)]
+        steps += legal or [passing(phase)]
+    if random.random() < 0.15:
+        steps.append(_random_standing(game, random))
+    return Order(tuple(steps))
+
+
+def _random_politics(game: Board, party: str, random: Random) -> Iterator[Step]:
+    hand = game.players[party].hand
+    picked = random.sample(hand, min(len(hand), 3))
+    if len(picked) > 1 and random.random() < 0.1:
+        yield Step("trade", what=tuple(picked[:2]))
+    for key in picked:
+        if steps := card_steps(game, party, key):
+            yield random.choice(steps)
+    others = list(political_steps(game, party))
+    yield from random.sample(others, min(len(others), 4))
+
+
+def _random_war(game: Board, party: str, random: Random) -> Iterator[Step]:
+    pieces = game.commanders(party)
+    for piece in random.sample(pieces, len(pieces)):
+        who, luck = (piece.id,), random.random()
+        if luck < 0.03:
+            yield Step("campaign", who, (random.choice((ARTILLERY, SIEGE)),))
+        elif luck < 0.1:
+            yield Step("join", (random.choice(game.people(party)).id, piece.id))
+        elif luck < 0.4:
+            yield Step("attack", who)
+            units = random.sample(list(game.scenario.units), random.randrange(3))
+            yield Step("recruit", who, tuple(units))
+        elif luck < 0.9:
+            army = [piece] if luck < 0.6 else game.army(party, piece.place) or [piece]
+            if steps := marches(game, *army):
+                yield random.choice(steps)
+
+
+def _random_answer(game: Board, party: str, question: Question, random: Random) -> Step:
+    subject, options = QUESTIONS[question.subject], list(question.options)
+    if subject.secret and subject.many:
+        options += game.players[party].hand
+    return Step("choose", what=(random.choice([*options, DEFAULT]),))
+
+
+def _random_standing(game: Board, random: Random) -> Step:
+    key = random.choice(list(SUBJECTS))
+    subject = SUBJECTS[key]
+    values = [*subject.words, *getattr(game.scenario, subject.table, ())]
+    values += ["2"] if key == "retreat" else []
+    value = random.choice((ASK, DEFAULT)) if random.random() < 0.2 else random.choice(values)
+    return Step("standing", what=(value,), how=(key,))

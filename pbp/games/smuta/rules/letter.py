@@ -1,0 +1,87 @@
+"""What only one player may read: the hand, secret reasons, and standing orders.
+
+A letter is written at moments that everyone knows of, and bears a number, so that it changes then
+and only then.
+"""
+
+import json
+from collections import Counter
+from typing import Any
+
+from pbp.core.message import Message
+from pbp.games.smuta.rules.board import Board
+from pbp.games.smuta.rules.notation.speech import write
+from pbp.games.smuta.rules.orders import Step
+from pbp.games.smuta.rules.scenario import Scenario
+
+USUAL_SIZE = 1536
+# Bytes that the template adds: its own words, and the longest reason.
+_FRAME, _REASON = 200, 240
+_LONGEST_STEP = 40
+
+
+def letter_size(scenario: Scenario) -> int:
+    """Room for the longest hand, whatever the cards are called."""
+    longest = sorted(scenario.cards, key=lambda key: -len(scenario.cards[key].ru))
+    values = _values(scenario, 999, 0, longest[: scenario.numbers.hand_limit])
+    return max(USUAL_SIZE, _size(values))
+
+
+def write_letter(game: Board, party: str) -> None:
+    player, scenario = game.players[party], game.scenario
+    player.letters += 1
+    values = _values(scenario, player.letters, game.state.season, player.hand)
+    room = letter_size(scenario)
+    if _size(values) > room:  # a hand beyond the usual limit: ids are shorter
+        values["hand"] = [_cards(player.hand, {key: key for key in player.hand})]
+    # The latest reason first. One that does not fit waits for the next letter.
+    while player.lapses:
+        step, fault = player.lapses[-1]
+        texts = [_cut(write(scenario, step, language)) for language in ("ru", "en")]
+        if not _add(values, "lapses", [*texts, *fault], room):
+            break
+        player.lapses.pop()
+    for subject, wishes in reversed(player.standing.items()):
+        step = Step("standing", what=wishes, how=(subject,))
+        texts = [write(scenario, step, language).partition(" ")[2] for language in ("ru", "en")]
+        values["more"] += not _add(values, "standing", texts, room)
+    player.letter = Message("smuta.letter", **values)
+
+
+def _values(scenario: Scenario, number: int, season: int, hand: list[str]) -> dict[str, Any]:
+    names = [{key: getattr(scenario.cards[key], tongue) for key in hand} for tongue in ("ru", "en")]
+    return {
+        "n": number,
+        "date": [season % 4, scenario.year(season)],
+        "hand": [_cards(hand, each) for each in names],
+        "lapses": [],
+        "standing": [],
+        "more": 0,
+    }
+
+
+def _cards(hand: list[str], names: dict[str, str]) -> str:
+    counts = Counter(names[key] for key in hand)
+    return ", ".join(name + f" ×{n}" * (n > 1) for name, n in sorted(counts.items()))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_STEP else text[: _LONGEST_STEP - 1] + "…"
+
+
+def _add(values: dict[str, Any], name: str, item: list[Any], room: int) -> bool:
+    values[name].append(item)
+    if _size(values) > room:
+        values[name].pop()
+        return False
+    return True
+
+
+def _size(values: dict[str, Any]) -> int:
+    """The JSON, and the text that it renders to in Russian, which is the longer."""
+    shown = [
+        values["hand"][0],
+        *(item[0] + ";  " for item in values["lapses"] + values["standing"]),
+    ]
+    text = json.dumps(values, ensure_ascii=False) + "".join(shown)
+    return len(text.encode()) + _FRAME + _REASON * len(values["lapses"])

@@ -1,0 +1,1 @@
+"""Orders as players write them, in Russian and English."""

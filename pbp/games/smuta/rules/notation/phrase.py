@@ -1,0 +1,81 @@
+"""Sorts the words of one step into names, keywords and numbers. No word is passed over unread."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from pbp.games.smuta.rules.notation.names import Lexicon
+from pbp.games.smuta.rules.notation.vocabulary import AND, COUNTS, FILLERS, VALUES
+from pbp.games.smuta.rules.scenario import Ids
+
+LONGEST_NAME = 8
+_NUMBER = re.compile("[xх]?([0-9]{1,3})")
+
+
+class Item(NamedTuple):
+    kind: str  # a table of the scenario, "word" or "number"
+    value: str
+
+
+class Phrase(list[Item]):
+    def all(self, *kinds: str) -> Ids:
+        return tuple(item.value for item in self if item.kind in kinds)
+
+    def counted(self, kind: str) -> Ids:
+        """Each name as often as its number says: "2 казаков, дворян", or "казаки 2, дворяне 1"."""
+        items = [item for item in self if item.kind in (kind, "number", "comma")]
+        names: list[str] = []
+        count, last = 1, ""
+        for item in items:
+            if item.kind == kind:
+                names += [item.value] * count
+                count, last = 1, "" if count > 1 or self._numbers_lead(kind) else item.value
+            elif item.kind == "comma":
+                last = ""
+            elif last:
+                names[-1:] = [last] * int(item.value)
+                last = ""
+            else:
+                count = int(item.value)
+        return tuple(names)
+
+    def _numbers_lead(self, kind: str) -> bool:
+        items = [item.kind for item in self if item.kind in (kind, "number")]
+        return items[0] == "number" and items[-1] != "number"
+
+
+def read_phrase(
+    lexicon: Lexicon,
+    tokens: Sequence[str],
+    tables: Collection[str] = (),
+    words: Collection[str] = (),
+    *,
+    likely: Collection[str] = (),
+    numbers: bool = False,
+    fillers: Collection[str] = (),
+) -> Phrase:
+    """`likely` settles a name that several bear. It must come from public facts."""
+    phrase, at = Phrase(), 0
+    while at < len(tokens):
+        token = tokens[at]
+        if token in ",:":
+            phrase.append(Item("comma", token))
+            at += 1
+            continue
+        length, keys = lexicon.find(tokens[at : at + LONGEST_NAME], tables, likely)
+        number = _NUMBER.fullmatch(token)
+        if length <= 1 and VALUES.get(token) in words:
+            phrase.append(Item("word", VALUES[token]))
+        elif length <= 1 and numbers and (number or token in COUNTS):
+            phrase.append(Item("number", str(int(number[1]) if number else COUNTS[token])))
+        elif length <= 1 and token in AND:
+            phrase.append(Item("comma", token))
+        elif length <= 1 and (token in FILLERS or token in fillers):
+            pass
+        elif length:
+            key = lexicon.only(tokens[at : at + length], keys)
+            phrase.append(Item(lexicon.table_of[key], key))
+        else:
+            raise lexicon.unknown(token, tables, [w for w in VALUES if VALUES[w] in words])
+        at += max(length, 1)
+    return phrase

@@ -1,0 +1,150 @@
+"""What becomes of a post: it is checked, and its parts are put where the game will find them."""
+
+from pbp.core.errors import Illegal, OutOfTurn
+from pbp.core.message import Message
+from pbp.games.smuta.rules.board import Board
+from pbp.games.smuta.rules.notation.speech import say
+from pbp.games.smuta.rules.orders import PHASES, POLITICS, WAR, Fault, Order, Step
+from pbp.games.smuta.rules.play import Play
+from pbp.games.smuta.rules.scenario import SEASONS, Ids
+from pbp.games.smuta.rules.standing import ASK, DEFAULT, QUESTIONS, YES
+from pbp.games.smuta.rules.state import Plan, Player
+from pbp.games.smuta.rules.steps import cards, hands
+from pbp.games.smuta.rules.steps.actions import Trial
+
+# The question that each of these verbs answers, if it is being asked.
+_ANSWERS = {"take": "card", "discard": "discard"}
+
+
+def check(game: Board, party: str, order: Order, sealed: bool) -> None:
+    player = game.players[party]
+    if game.state.outcome or player.out:
+        raise Illegal(Fault("game_over" if game.state.outcome else "out").message)
+    for step in order.steps:
+        if fault := _timing_fault(game, party, step):
+            kind = Illegal if fault.code == "season_past" else OutOfTurn
+            raise kind(_refusal(game, step, fault))
+    found = next(((s, f) for s in order.steps if (f := _fault(game, party, order, s))), None)
+    found = found or _plan_fault(game, party, order, sealed)
+    if found := found or (_hand_fault(game, player, order) if sealed else None):
+        raise Illegal(_refusal(game, *found))
+
+
+def _refusal(game: Board, step: Step, fault: Fault) -> Message:
+    return Message("smuta.refused", step=say(game.scenario, step), why=fault.message)
+
+
+def _timing_fault(game: Board, party: str, step: Step) -> Fault | None:
+    if step.verb == "season":
+        season = (int(step.what[1]) - game.scenario.year(0)) * 4 + SEASONS.index(step.what[0])
+        if season != game.state.season:
+            return Fault("season_past" if season < game.state.season else "season_ahead")
+    return Fault("phase_over") if step.phase in game.players[party].done else None
+
+
+def _fault(game: Board, party: str, order: Order, step: Step) -> Fault | None:
+    if step.verb == "pass" and order.plan(step.how[0]):
+        return Fault("pass_and_act")
+    if step.verb == "wait" and game.state.awaited == party and not order.plan(game.state.phase):
+        return Fault("your_turn")
+    if step.verb == "take" and step.what[0] not in hands.party_cards(game, party):
+        return Fault("not_party_card")
+    if step.verb != "choose":
+        return None
+    question = game.state.questions.get(party)
+    if not question or sum(other.verb == "choose" for other in order.steps) > 1:
+        return Fault("no_question")
+    if step.what == (DEFAULT,):
+        return None
+    subject = QUESTIONS[question.subject]
+    values = _answer(game, question.subject, question.options, step.what)
+    if subject.secret and subject.many:
+        return None
+    fits = all(value in question.options for value in values) and (subject.many or len(values) == 1)
+    return None if fits else Fault("not_offered")
+
+
+def _answer(game: Board, subject: str, options: Ids, values: Ids) -> Ids:
+    """To name a cancelling card, or to say "yes" to the only heir, is to choose so."""
+    card = game.scenario.cards.get(values[0])
+    if subject == "cancel" and card and card.timing == "cancel":
+        return (YES,)
+    return options[:1] if subject == "enthrone" and values == (YES,) else values
+
+
+def _plan_fault(game: Board, party: str, order: Order, sealed: bool) -> tuple[Step, Fault] | None:
+    politics, war = order.plan(POLITICS), order.plan(WAR)
+    if not politics and not war:
+        return None
+    trial, earlier = Trial(game, party), game.players[party].plans.get(POLITICS)
+    if politics is None and earlier and (sealed or not earlier.sealed):
+        trial.first_fault(earlier.steps)
+    return trial.first_fault((*(politics or ()), *(war or ())))
+
+
+def _hand_fault(game: Board, player: Player, order: Order) -> tuple[Step, Fault] | None:
+    hand = list(player.hand)
+    used: Ids = ()
+    for step in order.steps:
+        if step.verb == "take" and _may_swap(game, player, step.what[0]):
+            hand[hand.index(player.taken)] = step.what[0]
+    for step in order.steps:
+        named = cards.cards_used(step)
+        if step.verb == "choose" and game.state.questions[player.party].subject != "card":
+            named = tuple(key for key in step.what if key in game.scenario.cards)
+        if not cards.holds(hand, used := (*used, *named)):
+            return step, Fault("not_in_hand")
+    return None
+
+
+def _may_swap(game: Board, player: Player, card: str) -> bool:
+    """The year's Party card can be picked until the Party's first phase of the spring."""
+    in_time = game.state.season % 4 == 0 and not player.done
+    return in_time and player.taken in player.hand and card in player.deck
+
+
+def accept(game: Play, party: str, order: Order, sealed: bool) -> None:
+    player = game.players[party]
+    for step in order.steps:
+        if step.phase is None:
+            _accept_step(game, player, step)
+    for phase in PHASES:
+        if (steps := order.plan(phase)) is not None:
+            player.plans[phase] = Plan(steps, sealed)
+
+
+def _accept_step(game: Play, player: Player, step: Step) -> None:
+    question = game.state.questions.get(player.party)
+    if question and (step.verb == "choose" or _ANSWERS.get(step.verb) == question.subject):
+        answer = _answer(game, question.subject, question.options, step.what)
+        game.state.answers[player.party, question.subject] = answer
+        _close_question(game, player)
+    elif step.verb == "wait":
+        player.reasked += not player.waits
+        player.waits = True
+    elif step.verb == "discard":
+        player.discards = step.what
+    elif step.verb == "take":
+        player.standing["card"] = step.what
+        if _may_swap(game, player, step.what[0]):
+            hands.discard(game, player, player.taken)
+            hands.take_party_card(player, step.what[0])
+    elif step.verb == "standing" and step.what == (ASK,):
+        player.asks.add(step.how[0])
+    elif step.verb == "standing":
+        _set_standing(game, player, step.how[0], step.what)
+
+
+def _set_standing(game: Play, player: Player, subject: str, values: Ids) -> None:
+    player.asks.discard(subject)
+    player.standing.pop(subject, None)
+    if values != (DEFAULT,):
+        player.standing[subject] = values
+    question = game.state.questions.get(player.party)
+    if question and question.subject == subject:
+        _close_question(game, player)
+
+
+def _close_question(game: Play, player: Player) -> None:
+    del game.state.questions[player.party]
+    player.answered += 1

@@ -1,0 +1,115 @@
+"""«Смута 1605–1612» as the referee sees it."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from pbp.core.message import Message
+from pbp.core.rules import Audience, Channel, Dice, Duty, Outcome, Rules, Sighting
+from pbp.games.smuta.rules import adjust, advice, duties, posts
+from pbp.games.smuta.rules.board import Board
+from pbp.games.smuta.rules.letter import letter_size
+from pbp.games.smuta.rules.notation.names import Lexicon
+from pbp.games.smuta.rules.notation.parse import Reader
+from pbp.games.smuta.rules.notation.sight import sight
+from pbp.games.smuta.rules.orders import PHASES, Order, Step, passing
+from pbp.games.smuta.rules.play import Play, then
+from pbp.games.smuta.rules.settings import chosen_parties, unpack
+from pbp.games.smuta.rules.standing import DEFAULT
+from pbp.games.smuta.rules.state import State
+from pbp.games.smuta.rules.steps import sequence, setup
+from pbp.games.smuta.rules.view import View, view
+
+
+class Smuta(Rules[State, Order, View]):
+    players = range(2, 6)
+    multiline = True
+    sealed_size = 768
+
+    def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
+        super().__init__(seats, settings)
+        self.scenario, self.readings = unpack(settings)
+        self.chosen = chosen_parties(self.scenario, seats, settings["parties"])
+        self.lexicon = Lexicon(self.scenario)
+        self.letter_size = letter_size(self.scenario)
+
+    def board(self, state: State) -> Board:
+        return Board(self.scenario, self.readings, state)
+
+    def play(self, state: State, dice: Dice) -> Play:
+        return Play(self.scenario, self.readings, state, dice)
+
+    def party(self, state: State, seat: str) -> str:
+        return next(party for party, player in state.players.items() if player.seat == seat)
+
+    def set_up(self, dice: Dice) -> State:
+        game = self.play(setup.empty_state(self.scenario, self.seats, self.chosen, dice), dice)
+        setup.deal(game)
+        game.state.agenda.append(then(sequence.season))
+        sequence.run(game)
+        return game.state
+
+    def owed(self, state: State) -> Sequence[Duty]:
+        game = self.board(state)
+        return [duty for party in game.parties() if (duty := duties.duty(game, party))]
+
+    def parse(self, state: State, seat: str, text: str) -> Order:
+        return Reader(self.lexicon, self.board(state), self.party(state, seat)).order(text)
+
+    def check(self, state: State, seat: str, order: Order, channel: Channel) -> None:
+        posts.check(self.board(state), self.party(state, seat), order, channel != Channel.OPEN)
+
+    def apply(self, state: State, seat: str, order: Order, channel: Channel, dice: Dice) -> State:
+        game = self.play(state, dice)
+        posts.accept(game, self.party(state, seat), order, channel != Channel.OPEN)
+        sequence.run(game)
+        return state
+
+    def view(self, state: State, reader: str | Audience) -> View:
+        if isinstance(reader, str):
+            return view(self.board(state), (self.party(state, reader),))
+        return view(self.board(state), tuple(state.players) if reader is Audience.REVEALED else ())
+
+    def outcome(self, state: State) -> Outcome | None:
+        return state.outcome
+
+    def forfeit(self, state: State, seat: str, dice: Dice) -> State:
+        game, party = self.play(state, dice), self.party(state, seat)
+        if not state.outcome and not state.players[party].out:
+            state.players[party].out = True
+            state.players[party].plans.clear()
+            state.questions.pop(party, None)
+            game.log(party, "leaves")
+            sequence.run(game)
+        return state
+
+    def default_order(self, state: State, seat: str, dice: Dice) -> Order:
+        party = self.party(state, seat)
+        if party in state.questions:
+            return Order((Step("choose", what=(DEFAULT,)),))
+        return Order(tuple(map(passing, duties.open_phases(self.board(state), party))))
+
+    def random_order(self, state: State, seat: str, random: Random) -> Order:
+        return advice.random_order(self.board(state), self.party(state, seat), random)
+
+    def sight(self, state: State, seat: str, text: str) -> Sighting:
+        party = self.party(state, seat)
+        return sight(
+            text,
+            lambda words: self.parse(state, seat, words),
+            lambda key: state.pieces[key].party == party,
+        )
+
+    def topic(self, order: Order) -> str | None:
+        if any(step.verb == "choose" for step in order.steps):
+            return "answer"
+        return " ".join(phase for phase in PHASES if order.plan(phase) is not None) or None
+
+    def letter(self, state: State, seat: str) -> Message | None:
+        return state.players[self.party(state, seat)].letter
+
+    def adjust(self, state: State, text: str, dice: Dice) -> State:
+        game = self.play(state, dice)
+        adjust.adjust(game, self.lexicon, text)
+        sequence.run(game)
+        return state
