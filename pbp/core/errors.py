@@ -1,5 +1,6 @@
 """One family of errors for people. Each carries a message that names the cause and the way out."""
 
+import os
 from typing import ClassVar
 
 from pbp.core.message import Message
@@ -47,3 +48,15 @@ class PageBroken(PbpError):
 
 class PageUnrecognised(PageBroken):
     """The game's tables are not on the page at all."""
+
+
+def internal(error: Exception) -> PbpError:
+    """For a fault of pbp's own. The exception's text is left out, since it could hold a secret."""
+    if os.environ.get("PBP_DEBUG"):
+        raise error
+    import traceback
+    from pathlib import Path
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{Path(frame.filename).name}:{frame.lineno}"
+    return PbpError(Message("cli.internal", error=type(error).__name__, place=place))

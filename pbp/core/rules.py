@@ -72,6 +72,8 @@ class Rules(ABC, Generic[State, Order, View]):
     players: ClassVar[range] = range(2, 3)
     # Whether an order on the talk page runs on over the following lines of its post.
     multiline: ClassVar[bool] = False
+    # Whether the reasons for refusing a sealed order show nothing of it, and so may be public.
+    discreet: ClassVar[bool] = False
     # Sealed orders and letters are padded to so many bytes of UTF-8, so their length tells nothing.
     sealed_size: int = 96
     letter_size: int = 512

@@ -1,0 +1,168 @@
+"""A moderator's commands. Each is journalled and announced on the game's talk page."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from pbp.cli import terminal
+from pbp.cli.options import config_option, open_office
+from pbp.core.files import decode
+from pbp.core.message import Message
+from pbp.referee.acts import Acts
+from pbp.referee.moderating import moderate
+
+page_argument = click.argument("page")
+name_argument = click.argument("name")
+
+
+def _do(config: Path | None, page: str, act: Callable[[Acts], None]) -> None:
+    with open_office(config) as office:
+        terminal.finish(moderate(office, page, act), edits=False)
+
+
+@click.command()
+@page_argument
+@name_argument
+@click.argument("cells", metavar="[CELLS]", nargs=-1)
+@config_option
+def place(page: str, name: str, cells: tuple[str, ...], config: Path | None) -> None:
+    """Record a placement, or another secret order, that a player told you.
+
+    Leave CELLS out to type them unseen, so that they stay out of the shell's history.
+
+    \b
+    pbp place "Our game" Ann
+    pbp place "Our game" Jose "В11, Г4, Л8, И2, Ж12"
+    """
+    if cells:
+        text = " ".join(cells)
+    elif sys.stdin.isatty():
+        question = terminal.text(Message("cli.ask_placement", name=name))
+        text = click.prompt(question, hide_input=True, err=True)
+    else:
+        text = decode(sys.stdin.buffer.read(), "-").strip()
+    _do(config, page, lambda acts: acts.place(name, text))
+
+
+@click.command()
+@page_argument
+@name_argument
+@click.argument("order", nargs=-1, required=True)
+@config_option
+def move(page: str, name: str, order: tuple[str, ...], config: Path | None) -> None:
+    """Enter an open move for a player. The record says that you did.
+
+    \b
+    pbp move "Our game" Jose "А2, Б2"
+    """
+    _do(config, page, lambda acts: acts.move(name, " ".join(order)))
+
+
+@click.command()
+@page_argument
+@config_option
+def pause(page: str, config: Path | None) -> None:
+    """Stop a game's clocks, and let its moves wait.
+
+    \b
+    pbp pause "Our game"
+    """
+    _do(config, page, Acts.pause)
+
+
+@click.command()
+@page_argument
+@config_option
+def resume(page: str, config: Path | None) -> None:
+    """Go on with a paused game.
+
+    \b
+    pbp resume "Our game"
+    """
+    _do(config, page, Acts.resume)
+
+
+@click.command()
+@page_argument
+@click.argument("time")
+@click.option("--player", default="", metavar="NAME", help="Only this player's deadline.")
+@config_option
+def extend(page: str, time: str, player: str, config: Path | None) -> None:
+    """Give more time to those who owe a move.
+
+    \b
+    pbp extend "Our game" 2d
+    pbp extend "Our game" 12h --player Jose
+    """
+    _do(config, page, lambda acts: acts.extend(time, player))
+
+
+@click.command()
+@page_argument
+@name_argument
+@click.argument("accounts", metavar="ACCOUNT...", nargs=-1, required=True)
+@config_option
+def replace(page: str, name: str, accounts: tuple[str, ...], config: Path | None) -> None:
+    """Hand a player's seat to other accounts.
+
+    To add an account, name the old one too.
+
+    \b
+    pbp replace "Our game" Jose Vera
+    """
+    _do(config, page, lambda acts: acts.replace(name, accounts))
+
+
+@click.command()
+@page_argument
+@name_argument
+@config_option
+def forfeit(page: str, name: str, config: Path | None) -> None:
+    """Put a player out of the game.
+
+    \b
+    pbp forfeit "Our game" Jose
+    """
+    _do(config, page, lambda acts: acts.forfeit(name))
+
+
+@click.command()
+@page_argument
+@click.option("--winner", default="", metavar="NAME", help="Without it, nobody wins.")
+@config_option
+def end(page: str, winner: str, config: Path | None) -> None:
+    """End a game now, and reveal its secrets.
+
+    \b
+    pbp end "Our game" --winner Ann
+    """
+    _do(config, page, lambda acts: acts.end(winner))
+
+
+@click.command()
+@page_argument
+@config_option
+def undo(page: str, config: Path | None) -> None:
+    """Take back the latest move or act. It cannot unreveal what was seen.
+
+    If a listed moderator plays in the game, the other players must agree on the talk page.
+
+    \b
+    pbp undo "Our game"
+    """
+    _do(config, page, Acts.undo)
+
+
+@click.command()
+@page_argument
+@click.argument("change", nargs=-1, required=True)
+@config_option
+def adjust(page: str, change: tuple[str, ...], config: Path | None) -> None:
+    """Change the position by hand, in the words that the game's page in the docs lists.
+
+    \b
+    pbp adjust "Troubles" "score Ann +2"
+    """
+    _do(config, page, lambda acts: acts.adjust(" ".join(change)))

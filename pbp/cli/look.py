@@ -1,0 +1,125 @@
+"""pbp status, show and log. They read the journal, and print a secret only when asked."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from pbp.cli import terminal
+from pbp.cli.options import config_option, open_office
+from pbp.core.message import Message
+from pbp.core.rules import Audience
+from pbp.referee.status import status_of
+
+
+def _moment(time: int) -> str:
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def _print_table(heading: str, rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from pbp.wikitext.escape import escape
+
+    names = terminal.text(Message(heading)).split("|")
+    table = Table(*(Column(name, overflow="fold") for name in names), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(escape(cell, "text")) for cell in row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 1000
+    console.print(table)
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="For programs.")
+@config_option
+def status(as_json: bool, config: Path | None) -> None:
+    """List the games, and whom each waits for.
+
+    \b
+    pbp status
+    pbp status --json
+    """
+    with open_office(config) as office:
+        games = [(listing, status_of(listing)) for listing in office.journal.listings()]
+    if as_json:
+        listed = [
+            {
+                "page": listing.title,
+                "game": one.game,
+                "state": one.state,
+                "waiting_for": one.waiting_for,
+                "deadline": listing.deadline
+                and f"{datetime.fromtimestamp(listing.deadline, UTC):%Y-%m-%dT%H:%M:%SZ}",
+                "winner": ", ".join(one.winners) or None,
+            }
+            for listing, one in games
+        ]
+        click.echo(json.dumps({"games": listed}, ensure_ascii=False, indent=2))
+    elif not games:
+        terminal.say("cli.no_games")
+    else:
+        _print_table(
+            "cli.status_columns",
+            (
+                (
+                    listing.title,
+                    one.game,
+                    terminal.text(Message("cli.state", state=one.state, winners=one.winners)),
+                    ", ".join(one.waiting_for),
+                    _moment(listing.deadline) if listing.deadline else "",
+                )
+                for listing, one in games
+            ),
+        )
+
+
+@click.command()
+@click.argument("page")
+@click.option("--secrets", is_flag=True, help="Show the secrets too. Not if you are playing!")
+@config_option
+def show(page: str, secrets: bool, config: Path | None) -> None:
+    """Draw a game in the terminal.
+
+    \b
+    pbp show "Our game"
+    """
+    from pbp.referee.catalogue import words_in
+    from pbp.referee.desk import match_of
+
+    with open_office(config) as office:
+        match = match_of(office, office.find(page).id)
+        sheet = match.sheet(words_in(terminal.language(), office.templates))
+    view = match.rules.view(match.state, Audience.REVEALED if secrets else Audience.PUBLIC)
+    click.echo(sheet.show(view).rstrip())
+    terminal.say("cli.standing", outcome=match.outcome, duties=match.duties, paused=match.paused)
+
+
+@click.command()
+@click.argument("page")
+@click.option("--secrets", is_flag=True, help="Show secret orders too. Not if you are playing!")
+@config_option
+def log(page: str, secrets: bool, config: Path | None) -> None:
+    """Print a game's journal: who did what, and when.
+
+    \b
+    pbp log "Our game"
+    """
+    from pbp.referee.desk import match_of
+    from pbp.referee.ledger import describe
+
+    with open_office(config) as office:
+        match = match_of(office, office.find(page).id)
+    rows = []
+    for number, entry in enumerate(match.entries, 1):
+        author = entry.source.author if entry.source else None
+        who = Message("cli.by", by=entry.by, name=author.name if author else "")
+        what = terminal.text(describe(match, entry))
+        revision = str(entry.source.revision) if entry.source else ""
+        what += f": {entry.text}" if secrets and entry.salt else ""
+        rows.append((str(number), _moment(entry.time), terminal.text(who), revision, what))
+    _print_table("cli.log_columns", rows)

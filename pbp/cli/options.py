@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from pbp.referee.office import Office
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _or_the_groups(context: click.Context, _: click.Parameter, value: Path | None) -> Path | None:
+    before = context.find_root().params.get("config")
+    return value or (Path(before) if before else None)
+
+
+def _pairs(_: click.Context, option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
+    if any("=" not in value for value in values):
+        raise click.BadParameter("NAME=VALUE", param=option)
+    parts = (value.partition("=") for value in values)
+    return {name.strip(): value.strip() for name, _, value in parts}
+
+
+config_option = click.option(
+    "--config", type=FILE, callback=_or_the_groups, help="The settings file; see pbp init."
+)
+settings_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_pairs,
+    help="A setting of the game. Repeat it for several.",
+)
+clock_option = click.option(
+    "--clock",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_pairs,
+    help="A deadline setting: per_move, at, zone, grace or on_timeout. Repeat it for several.",
+)
+placements_option = click.option(
+    "--placements",
+    type=FILE,
+    required=True,
+    help='A file with a line for each player: "Jose" = "В11, Г4, Л8, И2, Ж12".',
+)
+game_option = click.option("--game", metavar="GAME", help="The game, if it is not civil-war.")
+
+
+def open_office(config: Path | None, *, dry: bool = False) -> "Office":
+    from pbp.referee.config import find_config
+    from pbp.referee.office import Office
+
+    return Office.open(find_config(config), dry=dry)

@@ -1,0 +1,99 @@
+"""pbp run and pbp watch."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import click
+
+from pbp.cli import terminal
+from pbp.cli.options import config_option, open_office
+from pbp.core.errors import BadSettings, PbpError
+from pbp.core.message import Message
+from pbp.referee.durations import seconds
+from pbp.referee.office import Office
+from pbp.referee.run import run as run_once
+
+if TYPE_CHECKING:
+    from pbp.wiki.protocol import Wiki
+
+
+@click.command()
+@click.argument("pages", metavar="[PAGE]...", nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Print what would be published; change nothing.")
+@click.option("--quiet", "-q", is_flag=True, help="Print only what needs a person.")
+@click.option(
+    "--overrule",
+    is_flag=True,
+    help="After a restore, go on from the journal even where the named page is ahead of it.",
+)
+@config_option
+def run(
+    pages: tuple[str, ...], dry_run: bool, quiet: bool, overrule: bool, config: Path | None
+) -> None:
+    """Rule the moves that wait, in every game or on the pages named.
+
+    This is the cron line. It prints a line for each edit, and nothing when there is nothing to do.
+    Exit status: 0 done, 1 needs a person, 75 the wiki is unreachable.
+
+    \b
+    pbp run
+    pbp run "Our game" --dry-run
+    """
+    if overrule and not pages:
+        raise click.UsageError("--overrule PAGE")
+    with open_office(config, dry=dry_run) as office:
+        if dry_run:
+            _rehearse(office, pages)
+            return
+        report = run_once(office, pages, progress=terminal.progress, overrule=overrule)
+    terminal.finish(report, edits=not quiet, repeats=bool(pages) or sys.stderr.isatty())
+
+
+def _rehearse(office: Office, pages: tuple[str, ...]) -> None:
+    from pbp.cli.diffs import print_edit
+    from pbp.referee.rehearsal import Rehearsal
+
+    rehearsal = Rehearsal(office.wiki)
+    office.wiki = cast("Wiki", rehearsal)
+    report = run_once(office, pages)
+    for draft in rehearsal.drafts:
+        print_edit(draft.title, draft.before, draft.after, draft.summary)
+    terminal.finish(report, edits=False)
+
+
+@click.command()
+@click.option("--every", default="1m", metavar="TIME", help="How long to wait between runs (1m).")
+@click.option("--times", type=click.IntRange(1), metavar="N", help="Stop after so many runs.")
+@config_option
+def watch(every: str, times: int | None, config: Path | None) -> None:
+    """Do pbp run again and again, for those without cron.
+
+    It goes on through outages and a laptop's sleep. Ctrl+C stops it safely at any moment.
+
+    \b
+    pbp watch --every 5m
+    """
+    pause, runs, last = max(1, seconds(every)), 0, None
+    terminal.say("cli.watching", every=every)
+    try:
+        while True:
+            try:
+                # Opened anew each time, so that changed settings take effect.
+                with open_office(config) as office:
+                    report = run_once(office, progress=terminal.progress)
+                terminal.print_report(report, repeats=not runs)
+                last = None
+            except PbpError as error:
+                if isinstance(error, BadSettings) and not runs:
+                    raise
+                if error.message.key != last:
+                    terminal.complain(Message("cli.will_retry", problem=error.message))
+                last = error.message.key
+            runs += 1
+            if runs == times:
+                return
+            time.sleep(pause)
+    except KeyboardInterrupt:
+        terminal.say("cli.stopped")

@@ -1,0 +1,86 @@
+"""The journal's entries. Replaying them gives a game's state, so their shape is a stored format."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from pbp.core.rules import Channel
+
+
+class Person(Struct, frozen=True):
+    id: int  # 0: logged out
+    name: str  # at the time; only the id identifies
+
+
+class Seat(Struct, frozen=True):
+    name: str
+    accounts: tuple[Person, ...]
+
+
+class Timing(Struct, frozen=True, omit_defaults=True):
+    """A game's deadlines, in seconds. With neither `per_move` nor `at` it has none."""
+
+    per_move: int = 0
+    at: str = ""  # HH:MM in `zone`
+    zone: str = "UTC"
+    grace: int = 0
+    on_timeout: Literal["moderator", "forfeit", "default"] = "moderator"
+
+
+class Setup(Struct, frozen=True):
+    game: str
+    version: int
+    seats: tuple[Seat, ...]
+    settings: dict[str, Any]
+    look: dict[str, Any]
+    timing: Timing
+    language: str
+    file_namespaces: tuple[str, ...]
+    seed: str
+    time: int
+    adopted_at: int = 0  # the page's revision, for a game that a human began
+
+
+class Source(Struct, frozen=True):
+    """The revision that made a move what it is."""
+
+    revision: int
+    time: int
+    author: Person | None  # None: hidden
+    place: Literal["table", "talk"]
+
+
+Kind = Literal[
+    "order",  # seat, text, channel; typed and salt unless it is open
+    "default",  # seat: its deadline passed
+    "past",  # text: a human's ruling before adoption
+    "adjust",  # text
+    "expose",  # seat
+    "key",  # seat, text: the seat's public key
+    "resign",  # seat
+    "forfeit",  # seat
+    "offer",  # seat: a draw, which is agreed when every seat offers it
+    "end",  # seat: the winner, or none
+    "ask_undo",  # target, seat: the moderator's own
+    "consent",  # seat
+    "undo",  # target
+    "pause",
+    "resume",
+    "extend",  # seconds; seat, or none for all
+    "replace",  # seat, accounts
+]
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    time: int
+    by: Literal["player", "moderator", "clock"]
+    seat: str = ""
+    text: str = ""
+    channel: Channel = Channel.OPEN
+    typed: str = ""  # a secret order as it was sealed, which is what its commitment is of
+    salt: str = ""
+    source: Source | None = None  # None: from the shell or the clock
+    target: int = 0  # entries are numbered from 1
+    seconds: int = 0
+    accounts: tuple[Person, ...] = ()

@@ -1,0 +1,155 @@
+"""The journal, and beside it what the referee remembers between runs."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from pbp.core.errors import PbpError
+from pbp.core.message import Message
+from pbp.journal.entries import Entry, Setup
+from pbp.journal.private import private_file, private_folder
+from pbp.journal.schema import format_of, migrate
+
+T = TypeVar("T")
+
+FILE_NAME = "journal.sqlite"
+
+
+class JournalError(PbpError):
+    """The journal cannot be read or written, so no game can go on."""
+
+
+class Listing(NamedTuple):
+    """All that an idle run or `status` needs to know of a game."""
+
+    id: int  # the page's
+    title: str
+    talk_title: str
+    page_revision: int
+    talk_revision: int
+    wake: int | None  # when there is work even if nobody edits
+    active: bool
+    deadline: int | None
+    status: str  # JSON, decoded only when it is asked for
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError, zlib.error, msgspec.DecodeError) as error:
+        raise JournalError(Message("journal.failed", path=str(path), reason=str(error))) from error
+
+
+class Journal:
+    def __init__(self, folder: Path, *, scratch: bool = False) -> None:
+        """A scratch journal is a copy in memory: nothing written to it is kept."""
+        self.path = folder / FILE_NAME
+        with _explained(self.path):
+            if scratch:
+                self._database = sqlite3.connect(":memory:", isolation_level=None)
+                if self.path.exists():
+                    with closing(_connect(self.path)) as stored:
+                        stored.backup(self._database)
+            else:
+                if not self.path.exists():
+                    private_folder(folder)
+                    private_file(self.path)
+                self._database = _connect(self.path)
+            try:
+                migrate(self._database, self.path)
+            except BaseException:
+                self.close()
+                raise
+            if not scratch:
+                private_folder(folder)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def listings(self, *, active_only: bool = False) -> list[Listing]:
+        where = "WHERE active = 1" if active_only else ""
+        return list(map(Listing._make, self._rows(f"SELECT * FROM games {where} ORDER BY id")))
+
+    def listing(self, game: int) -> Listing | None:
+        return next(map(Listing._make, self._rows("SELECT * FROM games WHERE id = ?", game)), None)
+
+    def read(self, game: int) -> tuple[Setup, list[Entry]]:
+        first, *rest = self._rows("SELECT body FROM entries WHERE game = ? ORDER BY number", game)
+        with _explained(self.path):
+            entries = [msgspec.json.decode(body, type=Entry) for (body,) in rest]
+            return msgspec.json.decode(first[0], type=Setup), entries
+
+    def memo(self, game: int, shape: type[T]) -> T:
+        ((body,),) = self._rows("SELECT body FROM memos WHERE game = ?", game)
+        with _explained(self.path):
+            return msgspec.json.decode(zlib.decompress(body), type=shape)
+
+    def write(self, listing: Listing, entries: Sequence[Setup | Entry], memo: object) -> None:
+        """Appends those of a game's entries that are new, with its memo: all of it or none."""
+        with self._transaction() as database:
+            query = "SELECT count(*) FROM entries WHERE game = ?"
+            (stored,) = database.execute(query, (listing.id,)).fetchone()
+            for number, entry in enumerate(entries[stored:], stored):
+                row = (listing.id, number, msgspec.json.encode(entry).decode())
+                database.execute("INSERT INTO entries VALUES (?, ?, ?)", row)
+            body = zlib.compress(msgspec.json.encode(memo), 1)
+            database.execute("REPLACE INTO memos VALUES (?, ?)", (listing.id, body))
+            database.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", listing)
+
+    def note(self, name: str, shape: type[T]) -> T | None:
+        for (body,) in self._rows("SELECT body FROM notes WHERE name = ?", name):
+            with _explained(self.path):
+                return msgspec.json.decode(body, type=shape)
+        return None
+
+    def set_note(self, name: str, value: object) -> None:
+        with self._transaction() as database:
+            body = msgspec.json.encode(value).decode()
+            database.execute("REPLACE INTO notes VALUES (?, ?)", (name, body))
+
+    def is_sound(self) -> bool:
+        return self._rows("PRAGMA quick_check") == [("ok",)]
+
+    def backup(self, target: Path) -> None:
+        """A consistent copy, even while a run is writing. It takes the target's name when whole."""
+        partial = target.with_name(target.name + ".part")
+        with _explained(target):
+            try:
+                with closing(_connect(private_file(partial))) as copy:
+                    self._database.backup(copy)
+                partial.replace(target)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def restore(self, source: Path) -> None:
+        """Replaces everything, in one transaction."""
+        if not source.is_file():
+            raise PbpError(Message("core.no_file", name=str(source)))
+        with _explained(source), closing(_connect(source)) as copy:
+            if (
+                not format_of(copy, source)
+                or copy.execute("PRAGMA quick_check").fetchone()[0] != "ok"
+            ):
+                raise PbpError(Message("journal.not_a_journal", path=str(source)))
+            copy.backup(self._database)
+            migrate(self._database, self.path)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with _explained(self.path):
+            return self._database.execute(query, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with _explained(self.path), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield self._database
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=20, isolation_level=None)

@@ -1,0 +1,120 @@
+"""Who typed what in the move table."""
+
+from pbp.core.errors import PageBroken, Refusal
+from pbp.core.sheet import Reading
+from pbp.journal.entries import Source
+from pbp.referee.memo import Cell
+from pbp.referee.sitting import Sitting, digest
+from pbp.wikitext.plain import plain
+
+_INTRUDERS_KEPT = 10
+
+
+def is_blank(text: str) -> bool:
+    return not text or not plain(text).strip()
+
+
+def same_move(sitting: Sitting, seat: str, one: str, other: str) -> bool:
+    if one == other:
+        return True
+    one, other = plain(one), plain(other)
+    if one.split() == other.split():
+        return True
+    rules, state = sitting.match.rules, sitting.match.state
+    try:
+        return str(rules.parse(state, seat, one)) == str(rules.parse(state, seat, other))
+    except Refusal:
+        return False
+
+
+def is_foreign(sitting: Sitting, cell: Cell) -> bool:
+    """Whether the cell holds something else than its owner last had there."""
+    return not same_move(sitting, cell.seat, cell.text, cell.own_text)
+
+
+def first_cell(sitting: Sitting, seat: str) -> Cell | None:
+    own = (cell for cell in sitting.memo.cells if cell.seat == seat)
+    return min(own, key=lambda cell: cell.number, default=None)
+
+
+def observe(
+    sitting: Sitting, reading: Reading, text: str, source: Source, *, revert: bool, spoils: bool
+) -> None:
+    """Takes in a revision whose table can be read."""
+    memo = sitting.memo
+    typed = {(slot.seat, slot.number): text[slice(*slot.span)] for slot in reading.slots}
+    known = {(cell.seat, cell.number) for cell in memo.cells}
+    memo.cells += [Cell(*place) for place in typed if place not in known]
+    for cell in memo.cells:
+        now = typed.get((cell.seat, cell.number), "")
+        if now != cell.text:
+            _change(sitting, cell, now, _writer(sitting, now, source), revert=revert, spoils=spoils)
+    if source.author and source.author.id == sitting.house.referee.id:
+        memo.cells = [cell for cell in memo.cells if (cell.seat, cell.number) in typed]
+    found = {digest(stray.text): stray.text for stray in reading.strays}
+    memo.strays = {
+        key: memo.strays.get(key, _writer(sitting, stray, source)) for key, stray in found.items()
+    }
+    memo.murky.clear()
+
+
+def rebase(sitting: Sitting) -> None:
+    """After an entry: ruled cells are forgotten, and those that an undo reopens are spent."""
+    memo = sitting.memo
+    text = memo.sound or memo.page.text
+    try:
+        slots = sitting.sheet.read(text, sitting.view).slots if memo.drawn else ()
+    except PageBroken:
+        return
+    known = {(cell.seat, cell.number): cell for cell in memo.cells}
+    memo.cells = []
+    for slot in slots:
+        held = text[slice(*slot.span)]
+        reopened = Cell(slot.seat, slot.number, text=held, own_text=held, state="spent")
+        memo.cells.append(known.get((slot.seat, slot.number), reopened))
+
+
+def _writer(sitting: Sitting, text: str, source: Source) -> Source:
+    """Text that appears when the table can be read again may have been typed while it could not."""
+    memo = sitting.memo
+    if any(earlier.text is None for earlier in memo.murky):
+        return Source(source.revision, source.time, None, "table")
+    if text and text in memo.page.text:
+        for earlier in memo.murky:
+            if text in (earlier.text or ""):
+                return earlier.source
+    return source
+
+
+def _change(
+    sitting: Sitting, cell: Cell, text: str, source: Source, *, revert: bool, spoils: bool
+) -> None:
+    def same(other: str) -> bool:
+        return same_move(sitting, cell.seat, text, other)
+
+    author = source.author
+    owner = sitting.seat_of(author) == cell.seat
+    # A moderator who plays is an opponent like any other.
+    moderator = sitting.house.moderates(author) and not sitting.seat_of(author) and not revert
+    referee = author is not None and author.id == sitting.house.referee.id
+    # Reverting a third party can bring back what somebody else typed. After the referee has taken
+    # a move out, though, saving it again is just what its player is asked to do.
+    last = cell.source.author if cell.source else None
+    third_party = not last or (last.id != sitting.house.referee.id and last != author)
+    resurrects = revert and third_party and any(map(same, cell.intruders))
+
+    if same(cell.own_text):
+        if owner:
+            cell.own_text = text
+    elif referee and cell.state == "spent" and is_blank(text):
+        cell.ruled, cell.own_text, cell.own_source = cell.own_text, text, None
+    elif spoils and cell.ruled and same(cell.ruled):
+        # A save that erased a ruling has brought its order back.
+        cell.own_text, cell.state = text, "spent"
+    elif (owner or moderator) and not referee and not resurrects:
+        cell.own_text, cell.own_source, cell.state = text, source, "waiting"
+    elif same(cell.text):
+        source = cell.source or source
+    elif not is_blank(text):
+        cell.intruders = [*cell.intruders, text][-_INTRUDERS_KEPT:]
+    cell.text, cell.source = text, source

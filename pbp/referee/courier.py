@@ -1,0 +1,138 @@
+"""Delivers a game's notices in order, each once."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pbp.core.errors import PbpError
+from pbp.core.message import Message
+from pbp.referee.memo import Notice, marker
+from pbp.referee.office import Office
+from pbp.referee.records import SUMMARY_PREFIX
+from pbp.referee.sitting import Sitting
+from pbp.wiki.errors import Conflict, Denied, PageMissing, Unreachable
+from pbp.wiki.protocol import Revision
+from pbp.wikitext.escape import escape
+from pbp.wikitext.user_talk import add_to_section, excludes_bot
+
+_REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*(?=\[\[)")
+_MOST_TRIES = 3
+
+
+@dataclass
+class Courier:
+    office: Office
+    sitting: Sitting
+    keep: Callable[[], None]
+    read: Callable[[], None]
+    troubles: list[PbpError]
+    _talk_denied: bool = False
+
+    def deliver(self, *, talk: bool = True) -> None:
+        memo = self.sitting.memo
+        seen: set[str] = set()
+        # Delivering one can queue another, or find that another has arrived.
+        while notice := next((one for one in memo.outbox if one.key not in seen), None):
+            seen.add(notice.key)
+            if notice.to == "talk" and (self._talk_denied or not talk):
+                continue
+            try:
+                {"talk": self._post, "user": self._tell, "mail": self._mail}[notice.to](notice)
+            except (Conflict, PageMissing):
+                continue
+            except Denied as error:
+                if notice.to == "talk":
+                    # The game goes on, and the notice waits for the talk page to open again.
+                    self._talk_denied = True
+                    self.troubles.append(error)
+                    continue
+                self._undelivered(notice, error)
+            memo.outbox = [other for other in memo.outbox if other.key != notice.key]
+            self.keep()
+
+    def _try(self, notice: Notice) -> None:
+        notice.tried = True
+        self.keep()
+
+    def _post(self, notice: Notice) -> None:
+        memo, wiki = self.sitting.memo, self.office.wiki
+        talk = memo.talk
+        if notice.tried:
+            self.read()
+        if notice not in memo.outbox or (notice.tried and notice.is_in(talk.text)):
+            return
+        self._try(notice)
+        summary = SUMMARY_PREFIX + notice.heading
+        if redirect := _REDIRECT.match(talk.text):
+            # Archiving by a move leaves a redirect, under which nothing shows.
+            text = f"{talk.text[redirect.end() :]}\n\n{notice.text}"
+            wiki.save(talk.id, text, summary, Revision(talk.revision, talk.time, None, talk.text))
+            self.read()
+            return
+        saved = wiki.append(talk.title, notice.text, summary)
+        if not talk.id:
+            talk.id = saved.page_id
+            memo.talk_ids.append(talk.id)
+        if saved.parent == talk.newest:
+            talk.newest = saved.revision
+
+    def _tell(self, notice: Notice) -> None:
+        office = self.office
+        wish = office.journal.note(f"notify {notice.user}", str) or office.config.referee.notify
+        if wish == "off":
+            return
+        if wish == "mail" and self.sitting.house.can_mail:
+            try:
+                self._mail(notice)
+            except Denied:
+                pass
+            else:
+                return
+        if name := office.wiki.user_names([notice.user]).get(notice.user):
+            for tries_left in reversed(range(_MOST_TRIES)):
+                try:
+                    self._write_to(name, notice)
+                    break
+                except Conflict:
+                    if not tries_left:
+                        raise
+
+    def _write_to(self, name: str, notice: Notice) -> None:
+        wiki, sitting = self.office.wiki, self.sitting
+        page = wiki.page(f"User talk:{name}")
+        base = wiki.newest(page.id) if page.id else None
+        text = (base and base.text) or ""
+        if notice.is_in(text) or excludes_bot(text, sitting.house.referee.name):
+            return
+        self.keep()
+        section = f"<!-- pbp:game {sitting.match.page_id} -->"
+        line = f"{marker(notice.key)}{notice.text} ~~~~"
+        summary = SUMMARY_PREFIX + escape(notice.heading, "summary")
+        if base and section in text:
+            wiki.save(page.id, add_to_section(text, section, line), summary, base)
+        else:
+            heading = sitting.words.say(Message("referee.heading_personal", page=notice.heading))
+            wiki.append(page.title, f"== {heading} ==\n{section}\n{line}", summary)
+
+    def _mail(self, notice: Notice) -> None:
+        # Nothing shows whether a mail went, so one whose reply was lost is not sent again.
+        if notice.tried:
+            return
+        wiki = self.office.wiki
+        if name := wiki.user_names([notice.user]).get(notice.user):
+            self._try(notice)
+            try:
+                wiki.mail(name, notice.heading, notice.plain or notice.text)
+            except PbpError as error:
+                notice.tried = isinstance(error, Unreachable) and error.players_too
+                self.keep()
+                raise
+
+    def _undelivered(self, notice: Notice, error: Denied) -> None:
+        seat = self.sitting.match.seat_of(notice.user)
+        if notice.to == "mail" and seat:
+            self.sitting.say(
+                f"no-{notice.key}", "letters", Message("referee.letter_bounced", seat=seat)
+            )
+        else:
+            self.troubles.append(error)

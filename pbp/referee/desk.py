@@ -1,0 +1,264 @@
+"""One run over one game: read the history, rule, write the journal, publish."""
+
+from heapq import merge
+from typing import Self
+
+import msgspec
+
+from pbp.core.errors import PbpError
+from pbp.core.message import Message
+from pbp.journal.entries import Person
+from pbp.journal.store import Listing
+from pbp.referee import (
+    clocks,
+    drawing,
+    history,
+    moves,
+    outages,
+    proof,
+    recovery,
+    rulings,
+    sealed,
+    tampering,
+    timeouts,
+)
+from pbp.referee.catalogue import find_game
+from pbp.referee.courier import Courier
+from pbp.referee.durations import seconds
+from pbp.referee.following import follow, unread
+from pbp.referee.match import Match
+from pbp.referee.memo import Memo
+from pbp.referee.office import Office
+from pbp.referee.pictures import provide_pictures
+from pbp.referee.report import Report
+from pbp.referee.sitting import House, Sitting
+from pbp.referee.status import State, Status
+from pbp.wiki.errors import Conflict, Denied, PageMissing
+from pbp.wiki.protocol import Poll, Revision, User
+
+# After so many edits without a ruling between them, the page is left to the next run.
+_MOST_TRIES = 6
+
+
+def house_of(office: Office) -> House:
+    facts, settings = office.facts(), office.config.referee
+    return House(
+        Person(facts.account.user.id, facts.account.user.name),
+        office.moderators(),
+        office.keys.private,
+        office.keys.public,
+        office.accounts,
+        seconds(settings.settle),
+        settings.players_page,
+        facts.site.mail and facts.account.can_mail,
+        office.templates,
+    )
+
+
+def match_of(office: Office, game_id: int) -> Match:
+    setup, entries = office.journal.read(game_id)
+    return Match(find_game(setup.game), game_id, setup, entries)
+
+
+def _state(sitting: Sitting) -> State:
+    if sitting.match.outcome:
+        return "finished"
+    if sitting.memo.deleted:
+        return "deleted"
+    return "paused" if sitting.match.paused else "playing"
+
+
+class Desk:
+    def __init__(self, office: Office, sitting: Sitting, report: Report) -> None:
+        self.office = office
+        self.sitting = sitting
+        self.report = report
+        self.troubles: list[PbpError] = []  # those that the game can go on beside
+        self.courier = Courier(office, sitting, self.keep, self.read, self.troubles)
+        self._settled = False  # nothing is left to do until somebody edits or a clock calls
+
+    @classmethod
+    def open(
+        cls, office: Office, house: House, game_id: int, report: Report, now: int | None = None
+    ) -> Self:
+        match = match_of(office, game_id)
+        match.dry = office.dry
+        memo = office.journal.memo(game_id, Memo)
+        return cls(office, Sitting(house, match, memo, now or office.wiki.now()), report)
+
+    def read(self, poll: Poll | None = None) -> None:
+        """Takes in every revision that is new."""
+        sitting, wiki = self.sitting, self.office.wiki
+        memo = sitting.memo
+        was_deleted = memo.deleted
+        page, talk = follow(wiki, sitting, poll)
+        if memo.deleted:
+            if not was_deleted:
+                self.troubles.append(PageMissing(Message("referee.deleted", page=memo.page.title)))
+            return
+        since = max(memo.page.revision, memo.talk.revision) if talk.moved else 0
+        revisions = merge(
+            ((revision, True) for revision in unread(wiki, memo.page, page)),
+            ((revision, False) for revision in unread(wiki, memo.talk, talk)),
+            key=lambda pair: pair[0].id,
+        )
+        for revision, on_page in revisions:
+            if on_page:
+                history.page_revision(sitting, revision)
+            else:
+                # A page that was moved into the talk page's place brings no moves with it.
+                history.talk_revision(sitting, revision, counts=revision.id > since)
+
+    def attend(self) -> None:
+        sitting, memo = self.sitting, self.sitting.memo
+        for since, until in outages.contact(self.office.journal).outages:
+            if until > memo.credited:
+                clocks.credit(sitting, since, until)
+                memo.credited = until
+        level = memo.deleted or self._rule_and_publish()
+        if not (memo.deleted or self.office.dry):
+            if not sitting.match.outcome:
+                sealed.write_letters(sitting)
+            elif level or sitting.denied:
+                proof.close_game(sitting)
+        clocks.keep_time(sitting)
+        timeouts.remind(sitting, {move.seat or "" for move in self._unsettled()})
+        memo.recovering = False
+        self.courier.deliver(talk=not memo.deleted)
+        self._settled = not (self.troubles or memo.outbox) and (level or sitting.halted)
+        self.keep()
+
+    def _rule_and_publish(self) -> bool:
+        """Whether the page has come to show the journal."""
+        sitting, memo = self.sitting, self.sitting.memo
+        tries = 0
+        while tries < _MOST_TRIES and not memo.deleted:
+            clocks.keep_time(sitting)
+            stuck = sitting.denied or sitting.holding or tampering.waits_for_mending(sitting)
+            # Each ruling is published before the next is made, unless nothing can be.
+            if (stuck or not memo.summaries) and memo.drawn and rulings.rule_next(sitting):
+                tries = 0
+                if memo.blame:
+                    recovery.level_with_page(sitting, memo.page.text)
+            elif stuck:
+                return False
+            if not stuck:
+                had_news = bool(memo.summaries)
+                if not self._publish() and not had_news:
+                    return True
+                tries += 1
+        return False
+
+    def _publish(self) -> bool:
+        """Whether an edit was needed."""
+        sitting, memo, wiki = self.sitting, self.sitting.memo, self.office.wiki
+        self.courier.deliver()
+        sitting.now = wiki.now()
+        clocks.keep_time(sitting)
+        clocks.wind(sitting)
+        provide_pictures(self.office, sitting)
+        restoring = tampering.answer(sitting)
+        text = drawing.draw(sitting)
+        proof.note_templates(sitting)
+        needed = text != memo.page.text.rstrip()
+        if needed:
+            self.keep()
+            try:
+                self._save(text, self._summary(restoring))
+            except (Conflict, PageMissing):
+                self.read()
+                return True
+            except Denied as error:
+                sitting.denied = True
+                self.troubles.append(error)
+                return True
+        else:
+            self._published(max(memo.page.newest, memo.talk.newest))
+        if restoring:
+            tampering.restored(sitting)
+        return needed
+
+    def _summary(self, restoring: bool) -> str:
+        sitting = self.sitting
+        kind = "restored" if restoring else "upkeep" if sitting.memo.drawn else "new"
+        fallback = sitting.words.say(Message(f"referee.summary_{kind}"), "summary")
+        return "; ".join(sitting.memo.summaries) or fallback
+
+    def _save(self, text: str, summary: str) -> None:
+        sitting, page = self.sitting, self.sitting.memo.page
+        base = Revision(page.revision, page.time, None, page.text)
+        saved = self.office.wiki.save(page.id, text, summary, base)
+        if saved is None:
+            # The wiki holds this text already, perhaps from a try whose reply was lost.
+            self._published(page.revision)
+            self.read()
+            return
+        self.report.edits.append((page.title, summary))
+        self._published(saved.revision)
+        if saved.parent == base.id:
+            me = User(sitting.house.referee.id, sitting.house.referee.name)
+            own = Revision(saved.revision, saved.time, me, text)
+            history.page_revision(sitting, own, catch_up=False)
+        else:
+            self.read()
+
+    def _published(self, revision: int) -> None:
+        memo, count = self.sitting.memo, len(self.sitting.match.entries)
+        clocks.start(self.sitting)
+        memo.summaries.clear()
+        if not memo.shown or memo.shown[-1][1] != count:
+            memo.shown.append((revision, count))
+
+    def keep(self) -> None:
+        """Writes new entries, and all that they call for, in one transaction."""
+        sitting, journal = self.sitting, self.office.journal
+        while sitting.wishes:
+            user, wish = sitting.wishes.popitem()
+            journal.set_note(f"notify {user}", wish)
+        journal.write(self._listing(), [sitting.match.setup, *sitting.match.entries], sitting.memo)
+
+    def _unsettled(self) -> list[moves.Move]:
+        sitting = self.sitting
+        since = sitting.now - sitting.house.settle
+        waiting = moves.waiting(sitting) if sitting.house.settle else []
+        return [move for move in waiting if move.source.time > since]
+
+    def _wake(self) -> int | None:
+        sitting, memo = self.sitting, self.sitting.memo
+        if memo.deleted:
+            return None
+        if not self._settled:
+            return 0
+        moments = [
+            *timeouts.alarms(sitting),
+            *(move.source.time + sitting.house.settle for move in self._unsettled()),
+            memo.hold_until if sitting.holding else None,
+            memo.broken.time + tampering.PATIENCE if memo.broken and not sitting.holding else None,
+        ]
+        return min(filter(None, moments), default=None)
+
+    def _listing(self) -> Listing:
+        match, memo = self.sitting.match, self.sitting.memo
+        outcome, wake = match.outcome, self._wake()
+        waiting = tuple(duty.seat for duty in match.duties if not duty.optional)
+        status = Status(
+            match.setup.game,
+            _state(self.sitting),
+            match.seats,
+            tuple(person.id for people in match.accounts.values() for person in people),
+            waiting,
+            outcome.winners if outcome else (),
+            match.entries[-1].time if match.entries else match.setup.time,
+        )
+        deadlines = (clock.deadline for clock in memo.clocks.values() if memo.stopped is None)
+        return Listing(
+            match.page_id,
+            memo.page.title,
+            memo.talk.title,
+            memo.page.newest,
+            memo.talk.newest,
+            wake,
+            not outcome or wake is not None or bool(match.undo_asked),
+            min(filter(None, deadlines), default=None),
+            msgspec.json.encode(status).decode(),
+        )

@@ -1,0 +1,195 @@
+"""One referee's settings, journal and wiki. An idle run needs little else, so this stays light."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from pbp.core.errors import BadSettings, PbpError
+from pbp.core.files import read_text
+from pbp.core.message import Message
+from pbp.journal.entries import Person
+from pbp.journal.store import Journal, Listing
+from pbp.referee.config import Config, read_config
+from pbp.wiki.errors import LoginFailed
+from pbp.wiki.login import Login
+from pbp.wiki.protocol import Account, Site, Wiki
+
+
+class Busy(PbpError):
+    """Another pbp is at work on the same data."""
+
+    exit_code = 75
+
+
+class Keys(Struct):
+    private: str
+    public: str
+
+
+class Facts(Struct):
+    """What is known of the wiki without asking it again."""
+
+    login: str
+    site: Site
+    account: Account
+
+
+class Office:
+    def __init__(
+        self, config: Config, folder: Path, *, dry: bool = False, wiki: Wiki | None = None
+    ) -> None:
+        """Paths in the settings are relative to `folder`. A dry office keeps nothing."""
+        self.config = config
+        self.folder = folder
+        self.dry = dry
+        self.data = self.path(config.referee.data)
+        self.journal = Journal(self.data, scratch=dry)
+        self._wiki = wiki
+
+    @classmethod
+    def open(cls, settings: Path, *, dry: bool = False) -> Self:
+        return cls(read_config(settings), settings.absolute().parent, dry=dry)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._wiki:
+            self._wiki.close()
+        self.journal.close()
+
+    @property
+    def wiki(self) -> Wiki:
+        self._wiki = self._wiki or self._connect()
+        return self._wiki
+
+    @wiki.setter
+    def wiki(self, wiki: Wiki) -> None:
+        self._wiki = wiki
+
+    def path(self, setting: str) -> Path:
+        return self.folder / Path(setting).expanduser()
+
+    @property
+    def templates(self) -> Path | None:
+        named = self.config.referee.templates
+        if named and not self.path(named).is_dir():
+            raise BadSettings(Message("referee.no_templates", path=str(self.path(named))))
+        return self.path(named) if named else None
+
+    @contextmanager
+    def locked(self, wait: float = 60) -> Iterator[None]:
+        """The system frees the lock when its process ends, however it ends."""
+        if self.dry:
+            yield
+            return
+        from filelock import FileLock, Timeout
+
+        try:
+            lock = FileLock(self.data / "lock", mode=0o600).acquire(timeout=wait)
+        except Timeout:
+            raise Busy(Message("referee.busy")) from None
+        with lock:
+            yield
+
+    def facts(self, *, fresh: bool = False) -> Facts:
+        settings = self.config.wiki
+        login = f"{settings.user} {settings.api}"
+        facts = self.journal.note("facts", Facts)
+        if fresh or not facts or facts.login != login:
+            facts = Facts(login, self.wiki.site(), self.wiki.account())
+            self.journal.set_note("facts", facts)
+        return facts
+
+    @cached_property
+    def keys(self) -> Keys:
+        """Made on first use, so ask under the lock."""
+        keys = self.journal.note("keys", Keys)
+        if not keys:
+            from pbp.fairness.sealing import new_key, public_key
+
+            private = new_key()
+            self.journal.set_note("keys", keys := Keys(private, public_key(private)))
+        return keys
+
+    def language(self) -> str:
+        return self.config.referee.language or self.facts().site.language
+
+    def address(self, title: str) -> str:
+        from urllib.parse import quote
+
+        path = re.sub(r"[!-~]+", lambda run: quote(run[0], ":/(),"), title).replace(" ", "_")
+        return self.facts().site.article_url.replace("$1", path)
+
+    def accounts(self, names: Sequence[str]) -> tuple[Person, ...]:
+        users = self.wiki.users([name for name in names if name])
+        for name in names:
+            if name not in users:
+                raise BadSettings(Message("referee.no_account", name=name))
+        return tuple(dict.fromkeys(Person(users[name].id, users[name].name) for name in names))
+
+    def moderators(self) -> tuple[Person, ...]:
+        """Each is looked up once: a name that a rename frees must not pass to a stranger."""
+        names = self.config.referee.moderators
+        known = self.journal.note("moderators", dict[str, Person]) or {}
+        if set(known) != set(names):
+            known = {name: known.get(name) or self.accounts([name])[0] for name in names}
+            self.journal.set_note("moderators", known)
+        return tuple(known.values())
+
+    def find(self, title: str) -> Listing:
+        """The game on a page, by its title as people type it."""
+
+        def fold(text: str) -> str:
+            return " ".join(text.replace("_", " ").casefold().split())
+
+        listings = self.journal.listings()[::-1]
+        exact = [listing for listing in listings if listing.title == title]
+        alike = [listing for listing in listings if fold(listing.title) == fold(title)]
+        if exact or len({listing.title for listing in alike}) == 1:
+            return (exact or alike)[0]
+        page = self.wiki.page(title)
+        if listing := self.journal.listing(page.id):
+            return listing
+        from difflib import get_close_matches
+
+        near = get_close_matches(title, [listing.title for listing in listings], 1)
+        raise PbpError(Message("referee.no_game", page=title, near=near, exists=bool(page.id)))
+
+    def _connect(self) -> Wiki:
+        settings = self.config.wiki
+        if settings.folder:
+            from pbp.wiki.folder import FolderWiki
+
+            language = self.config.referee.language or None
+            return FolderWiki(
+                self.path(settings.folder), settings.user or "Referee", language=language
+            )
+        from pbp.wiki.mediawiki import MediaWiki
+
+        state = self.data if self.data.is_dir() else None
+        return MediaWiki(settings.api, self._login(), state=state, contact=settings.contact)
+
+    def _login(self) -> Login:
+        settings = self.config.wiki
+        if not settings.oauth_file:
+            return Login(settings.user, self._password)
+        match read_text(self.path(settings.oauth_file)).split():
+            case [token]:
+                return Login(settings.user, oauth2_token=token)
+            case [key, secret, token, token_secret]:
+                return Login(settings.user, oauth1=(key, secret, token, token_secret))
+        raise BadSettings(Message("referee.bad_oauth", path=settings.oauth_file))
+
+    def _password(self) -> str:
+        file = self.config.wiki.password_file
+        password = os.environ.get("PBP_PASSWORD") or (file and read_text(self.path(file)).strip())
+        if not password:
+            raise LoginFailed(Message("referee.no_password"))
+        return password

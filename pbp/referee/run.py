@@ -1,0 +1,63 @@
+"""The main job: ask the wiki what has changed, and attend to those games only."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from pbp.core.message import Message
+from pbp.journal.store import Listing
+from pbp.referee import outages
+from pbp.referee.office import Busy, Office
+from pbp.referee.report import Report
+from pbp.wiki.errors import Unreachable
+from pbp.wiki.protocol import Poll
+
+Progress = Callable[[Sequence[Listing]], Iterable[Listing]]
+
+
+def run(
+    office: Office, titles: Sequence[str] = (), *, progress: Progress = iter, overrule: bool = False
+) -> Report:
+    report = Report()
+    listings = [office.find(title) for title in titles] or office.journal.listings(active_only=True)
+    if not listings:
+        return report
+    poll, after_outage = look(office, listings)
+    now = office.wiki.now()
+    due = [
+        listing
+        for listing in listings
+        if titles or _has_work(listing, poll, now) or (after_outage and listing.deadline)
+    ]
+    if due:
+        from pbp.referee.rounds import make_rounds
+
+        try:
+            with office.locked(wait=60 if titles else 0):
+                make_rounds(office, due, poll, report, progress=progress, overrule=overrule)
+        except Busy:
+            # The run that holds the lock, or the next one, does the same work.
+            if titles:
+                raise
+    return report
+
+
+def look(office: Office, listings: Sequence[Listing], *more: str) -> tuple[Poll, bool]:
+    """Polls these games' pages. Also says whether an outage has just ended."""
+    titles = [title for listing in listings for title in (listing.title, listing.talk_title)]
+    timed = any(listing.deadline for listing in listings)
+    try:
+        poll = office.wiki.poll([*titles, *more], ask_read_only=timed)
+        if poll.read_only:
+            raise Unreachable(Message("referee.read_only"))
+    except Unreachable as error:
+        if error.players_too:
+            outages.lost(office.journal)
+        raise
+    return poll, outages.reached(office.journal, office.wiki.now())
+
+
+def _has_work(listing: Listing, poll: Poll, now: int) -> bool:
+    return (
+        poll.pages[listing.title][1] != listing.page_revision
+        or poll.pages[listing.talk_title][1] != listing.talk_revision
+        or (listing.wake is not None and listing.wake <= now)
+    )

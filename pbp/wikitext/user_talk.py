@@ -1,0 +1,39 @@
+"""Good manners on somebody's own talk page."""
+
+import re
+
+import mwparserfromhell
+
+_HEADING = re.compile(r"^==[^=\n].*==[ \t]*$", re.MULTILINE)
+
+
+def excludes_bot(text: str, bot: str) -> bool:
+    """Whether {{nobots}} or {{bots}} on the page keeps this bot away."""
+    if "bots" not in text.lower():
+        return False
+    us = {"all", bot.casefold()}
+    for template in mwparserfromhell.parse(text).ifilter_templates():
+        name = str(template.name).strip().casefold().rpartition(":")[2]
+        lists = {
+            str(part.name).strip(): {
+                one.strip().replace("_", " ").casefold() for one in str(part.value).split(",")
+            }
+            for part in template.params
+        }
+        if name == "nobots" or (
+            name == "bots"
+            and (
+                us & lists.get("deny", set())
+                or "all" in lists.get("optout", set())
+                or not us & lists.get("allow", us)
+            )
+        ):
+            return True
+    return False
+
+
+def add_to_section(text: str, mark: str, paragraph: str) -> str:
+    """Adds a paragraph at the end of the section that holds the mark."""
+    following = _HEADING.search(text, text.index(mark))
+    end = following.start() if following else len(text)
+    return f"{text[:end].rstrip()}\n\n{paragraph}\n\n{text[end:]}"
