@@ -35,13 +35,12 @@ def fill(text: str, span: Span, contents: str) -> Edit:
     # A line break would end an inline row, and a line that begins with | or ! would be a cell.
     breaks = (re.compile("\n") if goes_on else _MARKUP_LINE).finditer(masked)
     contents = patch(contents, ((Span(*found.span()), "<br />") for found in breaks))
-    first_line = masked.partition("\n")[0]
-    if "|" in first_line and "[[" not in first_line.partition("|")[0] and before != "\n":
+    if before != "\n":
         # Text before a bare pipe would be taken for the cell's attributes.
         contents = patch(contents, _bare_pipes(contents))
     if before in ("|", "}") and masked.lstrip(GONE).startswith(("-", "+", "}")):
         contents = " " + contents
-    if goes_on and after[0] in "|!" and (before == " " or masked.endswith(("|", "!"))):
+    if goes_on and after[0] in "|!" and (before == " " or contents.endswith(("|", "!"))):
         contents += " "
     elif goes_on and not contents and before in ("|", "!") and after[0] in "|!":
         contents = " "

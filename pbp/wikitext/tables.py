@@ -97,7 +97,9 @@ class _Splitter:
             self.table.closed = True
             self.table.span = Span(self.table.span.start, self.start)
             self.finish(line.end())
-        elif kind != "caption":
+        elif kind == "caption":
+            self.row = None if self.row and self.row.cells else self.row  # HTML ends a row there
+        else:
             self._cells(line, kind)
 
     def finish(self, end: int) -> None:

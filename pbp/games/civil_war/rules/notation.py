@@ -12,7 +12,6 @@ _DOUBTS = r"\b(?:не|нет|ни|или|либо|вместо|кроме|есл
 _DOUBT = re.compile(_DOUBTS, re.IGNORECASE)
 _DENIED = re.compile(rf"{_DOUBTS}(?: (?:в|на|по|of|at))? $", re.IGNORECASE)
 _ITEM_BEGINS = re.compile(r"(?:[,;\n)]|\d\.)\s*(?:(?:и|and)\s+)?$", re.IGNORECASE)
-_ASIDE = re.compile(r"\([^()]*\)")
 _MOST_QUOTED = 60
 
 
@@ -55,7 +54,7 @@ def _capital(text: str, item: Named) -> bool:
 
 
 def _goes_on(gap: str) -> bool:
-    if _DOUBT.search(gap) or "?" in gap or "(" in _ASIDE.sub("", gap):
+    if _DOUBT.search(gap) or "?" in gap or gap.count("(") > gap.count(")"):
         return False
     return bool(_ITEM_BEGINS.search(gap[-20:])) or not any(
         sign.isalnum() or sign in ">→=" for sign in gap

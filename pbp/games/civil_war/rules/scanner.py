@@ -50,7 +50,7 @@ _GARBLED = re.compile(rf"{_LETTER}{{2}}\d\d?|{_LETTER}\d+{_LETTER}{{0,2}}\d*")
 _DIGITS = str.maketrans("ЗзОоOoIl", "33000011")
 _ONE_LETTER_WORDS = "авикосуяai"
 
-AND = r"(?:и|да|а|потом|затем|ещ[её]|также|плюс|and|then|also|plus)"
+AND = r"(?:(?:и|(?:а )?(?:потом|затем|ещ[её]|также)|плюс)(?: (?:в|на|по)(?= ))?|and|then|also|plus)"
 # What may stand between two cells of one list.
 LISTING = re.compile(rf"(?:[\s,;.:/\\|&+·•\-‐‑‒–—−，、]|\b{AND}\b)*", re.IGNORECASE)
 _WORD_FOLLOWS = re.compile(rf" ++(?!{AND}\b){_LETTER}", re.IGNORECASE)

@@ -117,15 +117,17 @@ def _seats(
     table = finding.find_moves(page, board, secrets, [grid])
     header = table.rows[finding.names_row(page, table, secrets)]
     labels = [page.label(cell) for cell in header.cells[:20]]
-    columns, told = {}, {}
+    columns: dict[str, int] = {}
+    names: dict[str, str] = {}
     for column, label in enumerate(labels):
         name = finding.seat_in(label, secrets)
-        if name and (seat := finding.find_name(label, name)) and seat not in columns:
-            columns[seat], told[seat] = column, secrets[name]
+        if name and name not in names.values() and (span := finding.find_name(label, name)):
+            seat = label[span.start : span.end]
+            columns[seat], names[seat] = column, name
     if not len(columns) == len(secrets) == 2:
         shown = [label.strip(" ●")[:60] for label in labels if label]
         raise BadSettings(Message("civil-war.other_names", given=list(secrets)[:10], shown=shown))
-    return columns, told
+    return columns, {seat: secrets[name] for seat, name in names.items()}
 
 
 def _placement(seat: str, text: str, board: Board) -> tuple[Cell, ...]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pbp.core.errors import PageUnrecognised
 from pbp.core.message import Message
@@ -130,25 +130,26 @@ def has_soldiers(page: Page, cell: Cell) -> bool:
     return "pbp-soldier" in source or any(sign.name == SILHOUETTE for sign in shown)
 
 
-def find_name(label: str, name: str) -> str | None:
-    """The name as the label spells it."""
-    pattern = r"[\s_]+".join(map(re.escape, fold(name).replace("_", " ").split()))
-    same_length = "".join(fold(sign)[0] for sign in label)
-    found = re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", same_length)
-    if not found:  # a capital may be longer than its letter, as with ß
-        return name if fold(name) in (fold(label), *fold(label).split()) else None
-    return label[found.start() : found.end()]
+@lru_cache(maxsize=256)
+def find_name(label: str, name: str) -> Span | None:
+    """Where a label has the name, in any letter case and with any look-alike letters."""
+
+    def folded(text: str) -> str:
+        return "".join(fold(sign)[0] for sign in text)  # a capital may be longer, as that of ß
+
+    pattern = r"[\s_]+".join(map(re.escape, folded(name).replace("_", " ").split() or [name]))
+    found = re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", folded(label))
+    return Span(*found.span()) if found else None
 
 
 def seat_in(label: str, seats: Collection[str]) -> str | None:
-    """Whom a header names. One that names both players names nobody."""
-    named = [seat for seat in seats if find_name(label, seat)]
-    if len(named) == 2 and find_name(named[0], named[1]) and find_name(named[1], named[0]):
-        named = [seat for seat in named if seat in label]  # they differ in look-alike letters
-    elif len(named) == 2:
-        shorter, longer = sorted(named, key=len)
-        named = [longer] if find_name(longer, shorter) else []
-    return named[0] if len(named) == 1 else None
+    """Whom a header names first. One name may begin with the other, or only look like it."""
+    named = [
+        (span.start, -span.end, label[span.start : span.end] != seat, seat)
+        for seat in seats
+        if (span := find_name(label, seat))
+    ]
+    return min(named)[-1] if named else None
 
 
 def _best(page: Page, tables: Sequence[Table], fit: Callable[[Table], float], key: str) -> Table:

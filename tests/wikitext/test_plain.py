@@ -1,0 +1,106 @@
+from random import Random
+
+import pytest
+
+from pbp.wikitext.masking import GONE
+from pbp.wikitext.plain import plain, uncover
+
+RU = "19:20, 21 сентября 2021 (MSK)"
+EN = "09:05, 1 May 2026 (UTC)"
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "words"),
+    [
+        ("'''a''' ''b'' <b>c</b><font color=red>d", "a b cd"),
+        ("a<br>b<br />c\nd</br>e", "a\nb\nc\nd\ne"),
+        ("== a ==\n:: b\n*# c\n----\n; d", "a\nb\nc\n\nd"),
+        ("a&nbsp;&amp;&#32;&#x411;\u200b\u00ad\u202e\ufeff!", "a & Б!"),
+        ("a<!-- b -->c <!-- d\ne", "ac"),
+        ("<s>a</s>b<del>c<s>d</s>e</del>f<strike>g\nh", "b f"),
+        ('<span style="text-decoration: line-through">a<span>b</span>c</span>d', "d"),
+        ('<div style="display:none">a</div>b', "b"),
+        ("<nowiki>* <s>[[a]] ''b'' ~~~~</nowiki>", "* <s>[[a]] ''b'' ~~~~"),
+        ("&lt;s&gt;a &#91;[b]] &amp;amp;", "<s>a [[b]] &amp;"),
+        ("[[a]] [[b|c]] [[File:x.png|thumb|[[d]]]] [[Категория:e]]", "a c"),
+        ("[http://example.org/a b] https://example.org/c", "b …"),
+        ("{{nowrap|a '''b'''}}{{!}}{{color|red|c}} {{s|d}}", "a b|c"),
+        ("{{ping|Prof}} a {{unsigned|К9}}", "a"),
+        ("a<ref>b</ref>", "a"),
+        ("{{Цитата|Ход: А2}}", "…"),
+        ("<q>А2</q> да", "… да"),
+        ("<blockquote>\nХод: А2\n</blockquote>нет", "нет"),
+        ("vote [[User:Bob|Bob]] today", "vote Bob today"),
+        ("[[User:К9|К9]], держи", ", держи"),
+        ("a < b [[ c {{ d", "a < b [[ c {{ d"),
+    ],
+)
+def test_only_the_writers_own_words_are_left(wikitext, words):
+    assert plain(wikitext) == words
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        f"--[[Участник:К9|К9]] ([[Обсуждение участника:К9|обс.]]) {RU}",
+        f"— [[Участница:Ада|Ада]] ([[Обсуждение_участницы:Ада|о]]·[[Служебная:Вклад/Ада|в]]) {RU}",
+        f"[[У:К9|<font color=red>'''К9'''</font>]]<sup>[[ОУ:К9|пиши]]</sup> {RU}",
+        f"[[User:Jose|Jose]] ([[User talk:Jose|talk]]) {EN}",
+        f"[[:w:ru:user:Jose|J]] the Great {EN}",
+        f"[[Special:Contributions/192.0.2.7|192.0.2.7]] {EN}",
+        f"[[Служебная:Вклад/2001:DB8::A1|2001:DB8::A1]] {RU}",
+        "[[User:К9|К9]] ([[User talk:К9|talk]])",
+        f"--К9 {RU}",
+        f"— Иван Петров {RU}",
+        f"Jose {EN}",
+        f"Þ {RU}",
+        f"192.0.2.7 {EN}",
+        "19:20, September 21, 2021 (+03)",
+        RU,
+        "--~~~~",
+    ],
+)
+@pytest.mark.parametrize("words", ["А2, Б2", "Ход — А2", "Move: А2, 2Б!"])
+def test_a_signature_is_gone_and_the_words_before_it_stay(words, signature):
+    assert plain(f"{words} {signature}") == words
+
+
+def test_a_last_word_or_a_mention_is_not_taken_for_a_signature():
+    assert plain(f"Move: end turn {EN}") == "Move: end turn"
+    assert plain(f"vote [[User:Bob|Bob]] [[User:Al|Al]] {EN}") == "vote Bob"
+
+
+def test_odd_input_never_raises_and_keeps_its_offsets():
+    pieces = [
+        *"[]{}<>|=':&;#\n \0\1\3\4\x12\ud800А2",
+        *(
+            "[[",
+            "]]",
+            "{{",
+            "}}",
+            "<s>",
+            "</s>",
+            "<q>",
+            "<!--",
+            "-->",
+            "<nowiki>",
+            "</nowiki>",
+            "~~~",
+        ),
+        *(
+            "[[User:a",
+            "{{nowrap|",
+            "{{color|a=",
+            "&#0;",
+            "&#x110000;",
+            "&nGg;",
+            "[http://",
+            RU,
+            "==",
+        ),
+    ]
+    random = Random(1)
+    for _ in range(4000):
+        text = "".join(random.choices(pieces, k=random.randint(1, 14)))
+        assert len(uncover(text)) == len(text), text
+        assert GONE not in plain(text)
