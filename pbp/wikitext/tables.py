@@ -24,7 +24,7 @@ _LINE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _NEXT_CELL = re.compile(rf"\|{GONE}*+\|")
-_NEXT_HEADER = re.compile(rf"\|{GONE}*+\||!{GONE}*+!")
+_NEXT_HEADER = re.compile(rf"!{GONE}*+!")
 _NO_ATTRIBUTES = re.compile(rf"\[{GONE}*+\[|-{GONE}*+\{{")
 _PIPE_WORD = re.compile(r"\{\{\s*!\s*\}\}")
 
@@ -115,26 +115,25 @@ class _Splitter:
         self.row = row = self.row or Row(line.start())
         if not row.cells:
             self.table.rows.append(row)
-        header = kind == "header"
-        separator = _NEXT_HEADER if header else _NEXT_CELL
-        marker, inline = Span(line.start(kind), self.start), False
+        header, offset = kind == "header", self.start
+        rest = self.masked[offset : line.end()]
+        if header:
+            rest = _NEXT_HEADER.sub(lambda pair: pair[0].replace("!", "|"), rest)
+        marker, inline = Span(line.start(kind), offset), False
         while True:
-            following = separator.search(self.masked, marker.end, line.end())
-            end = following.start() if following else line.end()
-            self.cell = Cell(marker, header, marker, self._attributes(marker.end, end), inline)
+            start = marker.end - offset
+            following = _NEXT_CELL.search(rest, start)
+            end = following.start() if following else len(rest)
+            pipe = rest.find("|", start, end)
+            self.cell, self.start = Cell(marker, header, marker, inline=inline), marker.end
+            if pipe >= 0 and not _NO_ATTRIBUTES.search(rest, start, pipe):
+                self.cell.attributes = Span(marker.end, offset + pipe)
+                self.start = self._past(offset + pipe + 1)
             row.cells.append(self.cell)
-            attributes = self.cell.attributes
-            self.start = self._past(attributes.end + 1) if attributes else marker.end
             if not following:
                 return
-            self.finish(end)
-            marker, inline = Span(end, self._past(following.end())), True
-
-    def _attributes(self, start: int, end: int) -> Span | None:
-        pipe = self.masked.find("|", start, end)
-        if pipe < 0 or _NO_ATTRIBUTES.search(self.masked, start, pipe):
-            return None
-        return Span(start, pipe)
+            self.finish(offset + end)
+            marker, inline = Span(offset + end, self._past(offset + following.end())), True
 
     def _past(self, end: int) -> int:
         """The end of a marker whose last pipe may be written {{!}}."""

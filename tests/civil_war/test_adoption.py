@@ -60,6 +60,14 @@ def test_a_doubtful_letter_in_the_past_is_read_from_the_board():
     assert Table.adopt(BEFORE.replace("|В4,", "|B4,")).adoption.past[4] == "Komandante: В4, Г4"
 
 
+def test_a_note_on_a_cell_about_to_be_shot_is_not_learned_as_a_mark():
+    ours = Table.new(soldiers=1).type("Komandante", "А1")
+    table = Table.adopt(ours.text.replace("|А\n|", "|А\n|тут"), {"Komandante": "Б2", "Jose": "А1"})
+    assert "тут" in table.text
+    assert table.resolve() == ["А1 - убил"]
+    assert "|А\n|<center><font color=blue size=6>J</font></center>" in table.text
+
+
 def restyled(page, *changes):
     for old, new in changes:
         assert re.search(old, page)

@@ -17,7 +17,7 @@ from pbp.games.civil_war.rules.settings import CYRILLIC, LARGEST, LATIN
 from pbp.games.civil_war.sheet import finding
 from pbp.games.civil_war.sheet.board import BoardDrawing, sources
 from pbp.games.civil_war.sheet.finding import Page
-from pbp.games.civil_war.sheet.layout import BOARD, lay_out
+from pbp.games.civil_war.sheet.layout import BOARD, Layout, lay_out
 from pbp.games.civil_war.sheet.learning import learn
 from pbp.games.civil_war.sheet.moves import MoveTable
 from pbp.games.civil_war.sheet.typed import Typed, typed
@@ -50,21 +50,10 @@ def adopt(paper: Paper, text: str, secrets: Mapping[str, str], last_ruled: bool)
     chosen.setdefault("soldiers", _soldiers(placements))
     settings = read_settings(chosen, Settings)
 
-    rounds = [
-        {s: typed(layout.source(layout.cell(r, s)), board) for s in seats} for r in layout.rounds
-    ]
-    rounds = [one for one in rounds if any(cell.named for cell in one.values())]
-    named = {
-        c
-        for one in rounds
-        for cell in one.values()
-        for i in cell.named
-        for c in (i.cell, *i.options)
-        if c
-    }
+    rounds = _rounds(layout, board)
     written = sources(layout, board)
-    _place(CivilWar(seats, chosen), placements)
-    look = learn(replace(paper, seats=seats), settings, layout, written, placements, named)
+    _place(CivilWar(seats, chosen), placements)  # refused before anything is learned from them
+    look = learn(replace(paper, seats=seats), settings, layout, written, placements, _named(rounds))
     markers = {cell: look.read(source) for cell, source in written.items()}
     marked = {cell for cell, marker in markers.items() if marker.distances or marker.killed}
 
@@ -89,6 +78,24 @@ def adopt(paper: Paper, text: str, secrets: Mapping[str, str], last_ruled: bool)
         past=tuple(f"{v.seat}: {Cells(v.cells) if v.shots else PASS}" for v in view.volleys),
         findings=(*played.findings, *(mend.fault for mend in mends if mend.fault)),
     )
+
+
+def _rounds(layout: Layout, board: Board) -> list[dict[str, Typed]]:
+    rows = (
+        {seat: typed(layout.source(layout.cell(row, seat)), board) for seat in layout.columns}
+        for row in layout.rounds
+    )
+    return [row for row in rows if any(move.named for move in row.values())]
+
+
+def _named(rounds: Sequence[Mapping[str, Typed]]) -> dict[Cell, bool]:
+    """Each cell that the move table may name, and whether it is bold there."""
+    named: dict[Cell, bool] = {}
+    for move in (move for one in rounds for move in one.values()):
+        for item in move.listed[: LARGEST**2]:
+            for cell in filter(None, (item.cell, *item.options)):
+                named[cell] = named.get(cell) or bool(move.bold_over(item))
+    return named
 
 
 def _board_settings(page: Page) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -32,9 +32,9 @@ def learn(
     layout: Layout,
     board: Mapping[Cell, str],
     placements: Mapping[str, Sequence[Cell]],
-    named: Collection[Cell],
+    named: Mapping[Cell, bool],
 ) -> Look:
-    """`named` are the cells in the move table: only there is what the board shows a ruling."""
+    """`named` tells the cells in the move table, and which are bold. Others hold only notes."""
     page = layout.page
     shot = {cell: _bare(source) for cell, source in board.items() if cell in named}
     shot = {cell: source for cell, source in shot.items() if 0 < len(source) <= _LONGEST_MARKER}
@@ -49,7 +49,7 @@ def learn(
         true = {cell: min(FARTHEST, *map(cell.distance, soldiers)) for cell in shot}
         look = replace(look, misses=_misses(look, lines, shot, true))
     if not (listed(settings.marks) or listed(settings.colors)):
-        look = _with_kills(look, lines, shot, placements)
+        look = _with_kills(look, lines, shot, placements, {c for c in named if named[c]})
     look = replace(look, soldier=_soldier(layout))
     headers = {}
     for seat, column in layout.columns.items():
@@ -117,7 +117,11 @@ def _distinct(misses: list[str], look: Look) -> list[str]:
 
 
 def _with_kills(
-    look: Look, lines: list[str], shot: Mapping[Cell, str], placements: Mapping[str, Sequence[Cell]]
+    look: Look,
+    lines: list[str],
+    shot: Mapping[Cell, str],
+    placements: Mapping[str, Sequence[Cell]],
+    bold: set[Cell],
 ) -> Look:
     legend = dict(_legend_marks(look, lines))
     forms: dict[str, list[str]] = {seat: [] for seat in look.kills}
@@ -125,7 +129,10 @@ def _with_kills(
         shown = look.signs(source)
         owners = [seat for seat, own in placements.items() if cell in own]
         if len(shown) == 1 and not look.read(source).distances and len(owners) == 1:
-            forms[_whose(shown[0], legend, look) or owners[0]].append(source)
+            # An unknown sign may be a player's note on a cell that is about to be shot.
+            known = _whose(shown[0], legend, look)
+            if known or (cell in bold and "?" not in shown[0].name):
+                forms[known or owners[0]].append(source)
     drawn = {seat: form for seat, found in forms.items() if (form := _commonest(found))}
     if len({(key(s), s.color) for form in drawn.values() for s in look.signs(form)}) < len(drawn):
         drawn.popitem()  # one mark for both sides: a ruling is wrong

@@ -17,7 +17,7 @@ from pbp.wikitext.plain import uncover
 
 _BOLD = re.compile(r"'{3,}|</?(?:b|strong)\s*>|\n", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_CACHED = 2000  # characters
+_SHORT = 2000  # characters
 
 
 class Bold(NamedTuple):
@@ -126,9 +126,10 @@ def _bolds(source: str) -> Iterator[Bold]:
         yield Bold(tag, Span(len(source), len(source)))
 
 
-_cached = lru_cache(maxsize=1024)(Typed)
+_short = lru_cache(maxsize=1024)(Typed)
+_long = lru_cache(maxsize=4)(Typed)
 
 
 def typed(source: str, board: Board) -> Typed:
     """Every revision is read, and most cells are the same in each."""
-    return _cached(source, board) if len(source) <= _CACHED else Typed(source, board)
+    return (_short if len(source) <= _SHORT else _long)(source, board)
