@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,9 @@ from pbp.cli.options import config_option, open_office
 from pbp.core.message import Message
 from pbp.core.rules import Audience
 from pbp.referee.status import status_of
+
+if TYPE_CHECKING:
+    from pbp.referee.office import Office
 
 
 def _moment(time: int) -> str:
@@ -88,15 +92,21 @@ def show(page: str, secrets: bool, config: Path | None) -> None:
     \b
     pbp show "Our game"
     """
+    with open_office(config) as office:
+        print_game(office, page, secrets=secrets)
+
+
+def print_game(office: "Office", page: str, *, secrets: bool = False) -> list[str]:
+    """Returns whom it waits for."""
     from pbp.referee.catalogue import words_in
     from pbp.referee.desk import match_of
 
-    with open_office(config) as office:
-        match = match_of(office, office.find(page).id)
-        sheet = match.sheet(words_in(terminal.language(), office.templates))
+    match = match_of(office, office.find(page).id)
+    sheet = match.sheet(words_in(terminal.language(), office.templates))
     view = match.rules.view(match.state, Audience.REVEALED if secrets else Audience.PUBLIC)
     click.echo(sheet.show(view).rstrip())
     terminal.say("cli.standing", outcome=match.outcome, duties=match.duties, paused=match.paused)
+    return [duty.seat for duty in match.duties]
 
 
 @click.command()

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _LONG_WORK = 5
+_LONGEST_ANSWER = 4096
+_COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
 
 def prepare() -> None:
@@ -48,6 +50,36 @@ def say(key: str, /, **values: object) -> None:
 
 def complain(message: Message, in_language: str = "") -> None:
     click.echo(text(message, in_language), err=True)
+
+
+def ask(question: str, *, hidden: bool = False) -> str | None:
+    """None when the input has ended, as it has at once for a command that runs unattended."""
+    if sys.stdin.isatty():
+        answer = click.prompt(question, "", hidden, show_default=False, err=True)
+        return str(answer).strip()
+    from pbp.core.files import decode
+
+    line = sys.stdin.buffer.readline(_LONGEST_ANSWER)
+    return decode(line, "-").strip() if line else None
+
+
+def confirm(question: Message) -> bool:
+    return (ask(text(question)) or "").lower() in ("y", "yes", "д", "да")
+
+
+def print_finding(level: str, message: Message) -> None:
+    """One line of a checklist."""
+    import shutil
+    import textwrap
+
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10_000
+    labels = {name: text(Message(f"cli.level_{name}")) for name in _COLOURS}
+    margin = max(map(len, labels.values())) + 2
+    lines = textwrap.wrap(
+        text(message), max(width - margin, 20), break_long_words=False, break_on_hyphens=False
+    )
+    label = click.style(labels[level].ljust(margin), fg=_COLOURS[level])
+    click.echo(label + f"\n{' ' * margin}".join(lines))
 
 
 def explain(error: Exception) -> PbpError:

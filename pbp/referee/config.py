@@ -19,7 +19,7 @@ Notify = Literal["talk", "mail", "off"]
 Positive = Annotated[int, Meta(ge=1)]
 
 
-class WikiSettings(Struct, frozen=True):
+class WikiSettings(Struct, frozen=True, omit_defaults=True):
     api: str = ""
     folder: str = ""
     user: str = ""
@@ -29,7 +29,7 @@ class WikiSettings(Struct, frozen=True):
     contact: str = ""
 
 
-class RefereeSettings(Struct, frozen=True):
+class RefereeSettings(Struct, frozen=True, omit_defaults=True):
     data: str = "pbp-data"
     language: Literal["", "en", "ru"] = ""
     moderators: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class RefereeSettings(Struct, frozen=True):
     players_page: str = ""
 
 
-class LobbySettings(Struct, frozen=True):
+class LobbySettings(Struct, frozen=True, omit_defaults=True):
     page: str = ""
     games: tuple[str, ...] = ()  # none: every installed game
     per_account: Positive = 3
@@ -47,7 +47,7 @@ class LobbySettings(Struct, frozen=True):
     expire: str = "7d"
 
 
-class Config(Struct, frozen=True):
+class Config(Struct, frozen=True, omit_defaults=True):
     wiki: WikiSettings
     referee: RefereeSettings = field(default_factory=RefereeSettings)
     clock: dict[str, Any] = field(default_factory=dict)
@@ -75,11 +75,39 @@ def find_config(given: Path | None) -> Path:
 def read_config(path: Path) -> Config:
     given = read_toml(path)
     try:
-        config = read_settings(given, Config)
+        config = read_settings(_as_meant(given), Config)
         _check(config)
     except BadSettings as error:
         raise BadSettings(Message("core.in_file", name=str(path), problem=error.message)) from None
     return config
+
+
+def _as_meant(given: dict[str, Any]) -> dict[str, Any]:
+    sections = {}
+    for title, section in given.items():
+        if isinstance(section, dict) and title.lower() == "games":
+            names = [re.sub(r"[\s_]+", "-", name.strip().lower()) for name in section]
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise BadSettings(Message("core.setting_twice", name=f"games.{twice[0]}"))
+            section = dict(zip(names, section.values(), strict=True))
+        elif isinstance(section, dict):
+            section = {name: _value_meant(name.lower(), value) for name, value in section.items()}
+        sections[title] = section
+    return sections
+
+
+def _value_meant(name: str, value: Any) -> Any:
+    if isinstance(value, list):
+        return [item.strip() if isinstance(item, str) else item for item in value]
+    if isinstance(value, bool):
+        return "off" if name == "notify" and not value else value
+    if isinstance(value, int):
+        return str(value)  # settle = 0; where a number is wanted, text will do
+    if not isinstance(value, str):
+        return value
+    if name in ("moderators", "games"):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return value.strip().lower() if name in ("language", "notify", "on_timeout") else value.strip()
 
 
 def _check(config: Config) -> None:

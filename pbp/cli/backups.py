@@ -1,0 +1,56 @@
+"""pbp backup and pbp restore."""
+
+from pathlib import Path
+
+import click
+
+from pbp.cli import terminal
+from pbp.cli.options import FILE, config_option, open_office
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--quiet", "-q", is_flag=True, help="Print only what needs a person.")
+@config_option
+def backup(file: Path | None, quiet: bool, config: Path | None) -> None:
+    """Copy the journal, with every game and its secrets, to one file.
+
+    It is safe during a run. Without FILE, or if that is a folder, the copy gets a name with the
+    date; the usual folder is pbp-backups, beside pbp.toml.
+
+    \b
+    pbp backup
+    pbp backup games.sqlite
+    """
+    from pbp.referee.backups import back_up
+
+    with open_office(config) as office:
+        target, games = back_up(office, file), len(office.journal.listings())
+    if not quiet:
+        terminal.say("cli.backed_up", path=str(target), games=games)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@config_option
+def restore(file: Path, config: Path | None) -> None:
+    """Go back to a backup, keeping a copy of the present journal.
+
+    It edits nothing on the wiki. The next run reads from the history what has been ruled since
+    the backup, and the time between is counted against nobody.
+
+    \b
+    pbp restore games.sqlite
+    """
+    from pbp.referee import backups
+    from pbp.referee.config import find_config, read_config
+
+    settings = find_config(config)
+    done = backups.restore(read_config(settings), settings.absolute().parent, file)
+    terminal.say(
+        "cli.restored",
+        games=done.games,
+        active=done.active,
+        replaced=str(done.replaced or ""),
+        lost=done.lost,
+    )

@@ -1,0 +1,111 @@
+"""pbp demo."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import click
+
+from pbp.cli import terminal
+from pbp.core.errors import PbpError
+from pbp.core.game import Game
+from pbp.core.message import Message
+
+if TYPE_CHECKING:
+    from pbp.referee.office import Office
+    from pbp.wiki.folder import FolderWiki
+
+_LONGEST_DIFF = 40
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Leave the wiki and its settings in this new folder, to play on.",
+)
+@click.option(
+    "--moves",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Start a new game, and play so many random orders.",
+)
+def demo(game: str | None, keep: Path | None, moves: int | None) -> None:
+    """See the referee at work. It needs no settings and no network.
+
+    It rules a move on a wiki in a temporary folder, and shows the edit and the position. Name a
+    game to see that one played at random for a while.
+
+    \b
+    pbp demo
+    pbp demo smuta
+    pbp demo --keep my-table
+    """
+    from pbp.cli.look import print_game
+    from pbp.referee.catalogue import find_game
+    from pbp.referee.config import FILE_NAME
+    from pbp.referee.config_writing import settings_text
+    from pbp.referee.demo import exhibit_of, first_game, replay_exhibit
+    from pbp.referee.office import Office
+
+    chosen = find_game(game or first_game())
+    exhibit = None if moves else exhibit_of(chosen.name)
+    if keep and keep.exists() and any(keep.iterdir()):
+        raise PbpError(Message("cli.demo_folder_taken", folder=str(keep)))
+    with ExitStack() as stack:
+        folder = keep or Path(stack.enter_context(TemporaryDirectory(prefix="pbp-demo-")))
+        folder.mkdir(parents=True, exist_ok=True)
+        language = exhibit.language if exhibit else terminal.language()
+        settings = {"wiki": {"folder": "wiki"}, "referee": {"language": language}}
+        (folder / FILE_NAME).write_text(settings_text(settings, terminal.language()), "utf-8")
+        office = stack.enter_context(Office.open(folder / FILE_NAME))
+        wiki = _folder_wiki(office)
+        if exhibit:
+            title = exhibit.title
+            terminal.say("cli.demo_exhibit", page=title, player=exhibit.player, move=exhibit.move)
+            replay_exhibit(office, wiki, chosen, exhibit)
+        else:
+            title = _play(office, wiki, chosen, moves or 12)
+        click.echo()
+        waiting = print_game(office, title)
+        click.echo()
+        _print_last_edit(wiki, title)
+    click.echo()
+    if keep:
+        terminal.say("cli.demo_kept", folder=str(keep), page=title, waiting=waiting)
+    else:
+        terminal.say("cli.demo_next")
+
+
+def _folder_wiki(office: "Office") -> "FolderWiki":
+    from pbp.wiki.folder import FolderWiki
+
+    assert isinstance(office.wiki, FolderWiki)
+    return office.wiki
+
+
+def _play(office: "Office", wiki: "FolderWiki", game: Game, moves: int) -> str:
+    from pbp.referee.demo import play_one, start
+
+    title = terminal.text(Message("cli.demo_title"))
+    terminal.say("cli.demo_random", game=game.name)
+    start(office, game, title, terminal.text(Message("cli.demo_players")).split())
+    random = Random(1)
+    for _ in range(moves):
+        if not (move := play_one(office, wiki, title, random)):
+            break
+        line = Message("cli.demo_move", player=move.player, move=move.text.replace("\n", "; "))
+        click.echo(f"  {terminal.text(line)}")
+    return title
+
+
+def _print_last_edit(wiki: "FolderWiki", title: str) -> None:
+    from pbp.cli.diffs import print_edit
+
+    *_, before, after = wiki.history(wiki.page(title).id)
+    terminal.say("cli.demo_edit")
+    print_edit(title, before.text or "", after.text or "", after.summary, 1, _LONGEST_DIFF)
