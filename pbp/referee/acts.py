@@ -84,11 +84,9 @@ class Acts:
 
     def place(self, name: str, text: str) -> None:
         match, seat = self.sitting.match, self._seat(name)
-        duty = match.duty_of(seat)
         # Otherwise a late placement would be taken for a move, which cannot be taken back.
-        self._require(
-            not duty or duty.secret or bool(match.rules.letter(match.state, seat)), "not_secret"
-        )
+        secret = any(duty.secret for duty in match.duties) or match.rules.letter(match.state, seat)
+        self._require(bool(secret or match.outcome), "not_secret")
         order = self._checked(seat, text, Channel.TOLD)
         self._require(len(order.encode()) <= match.rules.sealed_size, "too_long")
         salt = derive_salt(match.setup.seed, f"told {len(match.entries) + 1}")

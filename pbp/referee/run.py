@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from pbp.core.message import Message
 from pbp.journal.store import Listing
-from pbp.referee import outages
+from pbp.referee import lobby, outages
 from pbp.referee.office import Busy, Office
 from pbp.referee.report import Report
 from pbp.wiki.errors import Unreachable
@@ -18,21 +18,26 @@ def run(
 ) -> Report:
     report = Report()
     listings = [office.find(title) for title in titles] or office.journal.listings(active_only=True)
-    if not listings:
+    plate = None if titles else lobby.doorplate(office)
+    if not listings and not plate:
         return report
-    poll, after_outage = look(office, listings)
+    poll, after_outage = look(office, listings, *([plate.title] if plate else []))
     now = office.wiki.now()
     due = [
         listing
         for listing in listings
         if titles or _has_work(listing, poll, now) or (after_outage and listing.deadline)
     ]
-    if due:
+    if due or (plate and lobby.has_work(plate, listings, poll, now)):
         from pbp.referee.rounds import make_rounds
 
         try:
             with office.locked(wait=60 if titles else 0):
                 make_rounds(office, due, poll, report, progress=progress, overrule=overrule)
+                if plate and report.exit_code != Unreachable.exit_code:
+                    from pbp.referee.lobby.visit import visit
+
+                    visit(office, plate, poll.pages[plate.title][1], report)
         except Busy:
             # The run that holds the lock, or the next one, does the same work.
             if titles:

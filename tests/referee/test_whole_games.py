@@ -86,7 +86,9 @@ def test_a_dry_run_of_the_last_volley_reveals_no_survivor(club):
     printed = club.run("--dry-run").stdout
     assert "Побеждает Ann" in printed
     assert "А3" not in printed
-    assert printed.count("\n+|") == 6  # five kills and the move
+    club.run()
+    marked = [line for line in game.text.split("\n") if line.startswith("|<center>")]
+    assert (printed.count("\n+|<center>"), len(marked)) == (5, 10)
 
 
 @pytest.mark.parametrize("command", ["status", "show", "log"])
