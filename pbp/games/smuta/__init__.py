@@ -2,6 +2,7 @@
 
 from pbp.core.game import Game
 from pbp.core.shipped import TEMPLATES
+from pbp.games.smuta.page import SmutaSheet
 from pbp.games.smuta.prepare import prepare
 from pbp.games.smuta.rules import Smuta
 
@@ -10,6 +11,7 @@ GAME = Game(
     rules=[Smuta],
     templates=TEMPLATES / "smuta",
     prepare=prepare,
+    sheet=SmutaSheet,
     aliases=("смута",),
     clock={"on_timeout": "default"},
 )

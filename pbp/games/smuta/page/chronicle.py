@@ -1,0 +1,59 @@
+"""The log, cut up for reading: into seasons, phases, and runs of one Party's doings."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from pbp.core.message import Message
+from pbp.games.smuta.rules.state import Entry
+
+_TURN = "smuta.log_turn"
+# Too slight to be the news in the banner.
+_ROUTINE = frozenset(
+    f"smuta.log_{key}"
+    for key in (
+        "party",
+        "draws",
+        "discards",
+        "party_card",
+        "reshuffle",
+        "roll_off",
+        "order",
+        "turn",
+    )
+)
+
+
+class Paragraph(NamedTuple):
+    phase: Message | None  # if one begins here
+    party: str
+    lines: list[Message]  # none if the Party let its turn go by
+
+
+def seasons(log: Sequence[Entry]) -> dict[int, tuple[Entry, ...]]:
+    return {season: tuple(entries) for season, entries in groupby(log, lambda entry: entry.season)}
+
+
+def paragraphs(entries: Sequence[Entry]) -> list[Paragraph]:
+    found: list[Paragraph] = []
+    phase = None
+    for _, party, message in entries:
+        if message.key == _TURN:
+            found.append(Paragraph(None if message == phase else message, party, []))
+            phase = message
+        elif found and found[-1].party == party:
+            found[-1].lines.append(message)
+        else:
+            found.append(Paragraph(None, party, [message]))
+    return found
+
+
+def news(log: Sequence[Entry], most: int) -> list[Entry]:
+    """The last few things worth telling, in their order."""
+    found = []
+    for entry in reversed(log):
+        if entry.message.key not in _ROUTINE:
+            found.append(entry)
+            if len(found) == most:
+                break
+    return found[::-1]
