@@ -12,6 +12,7 @@ from pbp.games.smuta.rules.view import ArmyView
 
 # Raise it when the drawing changes, so that no wiki keeps showing the old one under the same name.
 _STYLE = 1
+_LONG_NAME = 20
 _NUMERAL = re.compile(r"[IVX]+|\d+")
 
 
@@ -95,10 +96,19 @@ class Charter:
     def _is_clear(self, key: str, surnames: list[str]) -> bool:
         return surnames.count(surname(self._name(key))) == 1
 
+    def _brief(self, key: str) -> str:
+        """Of a very long name the last word will do, if no other place has it."""
+        name = self._name(key)
+        if len(name) <= _LONG_NAME:
+            return name
+        last = name.split()[-1]
+        sharing = [other for other in self._scenario.places if last in self._name(other).split()]
+        return last if sharing == [key] else name
+
     def _site(self, key: str) -> Site:
         place = self._scenario.places[key]
         worth = self._say("worth", vp=place.vp, legitimacy=place.legitimacy)
-        return Site(self._name(key), place.kind, place.lat, place.lon, worth)
+        return Site(self._brief(key), place.kind, place.lat, place.lon, worth)
 
     def _roads(self) -> tuple[tuple[int, int], ...]:
         numbers = self._numbers

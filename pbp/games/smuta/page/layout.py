@@ -7,7 +7,7 @@ map is made larger.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, count
+from itertools import combinations
 from math import cos, dist, radians, sin, tau
 from typing import NamedTuple
 
@@ -38,7 +38,18 @@ _SIDES = (
 )
 
 
+class Projection(NamedTuple):
+    west: float  # of the picture's edges
+    north: float
+    scale: float  # pixels to a degree of latitude
+    squeeze: float  # how much shorter a degree of longitude is
+
+    def point(self, lat: float, lon: float) -> Point:
+        return (lon - self.west) * self.squeeze * self.scale, (self.north - lat) * self.scale
+
+
 class Layout(NamedTuple):
+    projection: Projection
     frame: Box
     marks: tuple[Box, ...]  # of each site
     names: tuple[Box, ...]  # of each site
@@ -50,12 +61,12 @@ class _NoRoom(Exception):
 
 
 def lay_out(chart: Chart) -> Layout:
-    for attempt in count():
+    width = WIDTH
+    while True:
         try:
-            return _with_flags(_lay_ground(chart.ground, round(WIDTH * 1.25**attempt)), chart)
+            return _with_flags(_lay_ground(chart.ground, width), chart)
         except _NoRoom:
-            continue
-    raise AssertionError
+            width += width // 4
 
 
 def tie(mark: Box, box: Box) -> Line:
@@ -74,19 +85,21 @@ def flag_width(flag: Flag) -> float:
 
 @lru_cache(maxsize=8)
 def _lay_ground(ground: Ground, width: int) -> Layout:
-    points = _project(ground.sites, width)
+    projection = _project(ground.sites, width)
+    points = [projection.point(site.lat, site.lon) for site in ground.sites]
     marks = _spread(ground.sites, points, width / WIDTH)
-    frame = Box(0, 0, width, round(max(y for _, y in points) + _MARGIN))
+    frame = Box(0, 0, width, round(max(y for _, y in points) + _MARGIN * width / WIDTH))
     if not all(map(frame.holds, marks)):
         raise _NoRoom
-    room = _Room(Layout(frame, marks, ()), ground)
+    bare = Layout(projection, frame, marks, ())
+    room = _Room(bare, ground)
 
     def crowding(number: int) -> float:
         return sum(1 / (20 + marks[number].gap(other)) ** 2 for other in marks)
 
     order = sorted(range(len(marks)), key=crowding, reverse=True)
     names = {number: room.take(marks[number], name_size(ground.sites[number])) for number in order}
-    return Layout(frame, marks, tuple(names[number] for number in range(len(marks))))
+    return bare._replace(names=tuple(names[number] for number in range(len(marks))))
 
 
 def _with_flags(layout: Layout, chart: Chart) -> Layout:
@@ -103,7 +116,7 @@ def _with_flags(layout: Layout, chart: Chart) -> Layout:
     return layout._replace(flags=tuple(boxes[number] for number in range(len(boxes))))
 
 
-def _project(sites: Sequence[Site], width: int) -> list[Point]:
+def _project(sites: Sequence[Site], width: int) -> Projection:
     """North is up, and a mile is the same length either way at the middle latitude."""
     south, north = min(site.lat for site in sites), max(site.lat for site in sites)
     west, east = min(site.lon for site in sites), max(site.lon for site in sites)
@@ -112,10 +125,7 @@ def _project(sites: Sequence[Site], width: int) -> list[Point]:
     margin = _MARGIN * width / WIDTH
     scale = (width - 2 * margin) / (max(across, down / 1.3) or 1)
     left = (width - across * scale) / 2
-    return [
-        (left + (site.lon - west) * squeeze * scale, margin + (north - site.lat) * scale)
-        for site in sites
-    ]
+    return Projection(west - left / (scale * squeeze), north + margin / scale, scale, squeeze)
 
 
 def _spread(sites: Sequence[Site], points: Sequence[Point], zoom: float) -> tuple[Box, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import cos, sin, tau
 
-from pbp.games.smuta.page import lettering
+from pbp.games.smuta.page import lettering, waters
 from pbp.games.smuta.page.banners import SIGNS, Banner
 from pbp.games.smuta.page.chart import Chart, Flag, Holding, Site
 from pbp.games.smuta.page.geometry import Box, Point
@@ -12,9 +12,9 @@ from pbp.games.smuta.page.layout import FLAG_HEIGHT, SIGN_ROOM, WORTH_GAP, Layou
 from pbp.games.smuta.page.pen import Pen
 
 PAPER, BAND, INK, FAINT = "#f7f0dc", "#eadfc2", "#2b2118", "#62523e"
-ROAD, WORTH, GOLD, WHITE = "#b39b72", "#a3330f", "#f5b81c", "#ffffff"
-_HEAD, _ROW, _PAD = 46, 28, 16
-_LAND = 46  # how far a holder's tint reaches
+ROAD, WORTH, GOLD, WHITE, WATER = "#a68b5f", "#a3330f", "#f5b81c", "#ffffff", "#bcd8e4"
+_HEAD, _ROW, _PAD = 46, 32, 16
+_LAND = 40  # how far a holder's tint reaches
 _NOBODY = Holding(None, crown=False)
 
 # Outlines, from -1 to 1 each way.
@@ -58,7 +58,7 @@ def paint(chart: Chart) -> bytes:
     pen.plate(Box(0, 0, width, foot), BAND, FAINT)
     for (x, y), icon, text in legend:
         icon(pen, (x + 14, y))
-        pen.write((x + 34, y), text, "legend", INK)
+        pen.write((x + 35, y), text, "legend", INK)
     pen.down = 0
     pen.plate(Box(0, 0, width, _HEAD), BAND, FAINT)
     pen.write((_PAD, _HEAD / 2), chart.title, "title", INK)
@@ -79,16 +79,25 @@ def _land(pen: Pen, chart: Chart, layout: Layout) -> None:
     for radius in range(2 * _LAND, 20, -1):
         for centre, colour in lands:
             pen.disc(centre, radius / 2, colour)
+    if waters.is_real(chart.ground.sites):
+        _waters(pen, layout)
     for one, other in chart.ground.roads:
         pen.line((layout.marks[one].centre, layout.marks[other].centre), ROAD, 2)
 
 
+def _waters(pen: Pen, layout: Layout) -> None:
+    point = layout.projection.point
+    for river in waters.RIVERS.values():
+        pen.line(waters.smooth([point(*bend) for bend in river]), WATER, 2.5)
+    for lake in waters.LAKES.values():
+        pen.shape(waters.smooth([point(*bend) for bend in lake], closed=True), WATER)
+
+
 def _pieces(pen: Pen, chart: Chart, layout: Layout) -> None:
-    for site in {flag.site for flag in chart.flags}:
-        boxes = [
-            box for flag, box in zip(chart.flags, layout.flags, strict=True) if flag.site == site
-        ]
-        pen.line(tie(layout.marks[site], Box(*boxes[0][:2], *boxes[-1][2:])), INK, 2)
+    for here in dict.fromkeys(flag.site for flag in chart.flags):
+        flags = zip(chart.flags, layout.flags, strict=True)
+        boxes = [box for flag, box in flags if flag.site == here]
+        pen.line(tie(layout.marks[here], Box(*boxes[0][:2], *boxes[-1][2:])), INK, 2)
     places = zip(chart.ground.sites, layout.marks, layout.names, chart.holdings, strict=True)
     for site, mark, name, held in places:
         if mark.gap(name) > 14:
