@@ -85,7 +85,8 @@ class _Player:
                 if aims and max(aims)[0] >= 0:
                     yield max(aims)[1]
         for _ in range(towns.budget(game, party) // 3):
-            gains = {key: self.gain(key) for key in self.scenario.regions}
+            left = towns.budget(game, party)
+            gains = {key: self.gain(key, left) for key in self.scenario.regions}
             yield Step("roll", what=(max(gains, key=gains.__getitem__),))
         if not any(piece.party == party for piece in game.pretenders()):
             yield Step("contest")
@@ -108,9 +109,9 @@ class _Player:
             return self.scenario.places[target].vp * 5 + self.scores.get(game.holder(target), 10)
         return self.scores.get(target, 0)
 
-    def gain(self, key: str) -> float:
+    def gain(self, key: str, budget: int) -> float:
         region = self.scenario.regions[key]
-        if region.cost > towns.budget(self.game, self.party):
+        if region.cost > budget:
             return 0
         places = [p for face in region.rolls for p in face[:1]]
         open_ = [p for p in places if towns.can_win(self.game, self.party, p)]
@@ -143,9 +144,11 @@ class _Player:
             if self.power([piece]) > self.power(game.enemies(self.party, piece.place)):
                 yield Step("attack", who)
             return
-        goal = max(self.scenario.places, key=lambda place: self.appeal(piece, place))
+        claims = self.claims(piece)
+        prizes = (key for key, place in self.scenario.places.items() if place.vp)
+        goal = max(prizes, key=lambda place: self.appeal(piece, place, claims))
         self.claimed.append(goal)
-        wants_marker = self.claims(piece) or sieges.is_great(game, piece.place)
+        wants_marker = claims or sieges.is_great(game, piece.place)
         if wants_marker and not piece.siege and game.is_leader(piece):
             yield Step("recruit", who, (SIEGE, *game.roles.buy))
         if goal != piece.place and (len(piece.units) >= _READY or not game.is_leader(piece)):
@@ -160,12 +163,12 @@ class _Player:
         enemies = self.game.enemies(self.party, place)
         return not enemies or self.power([piece]) > self.power(enemies) * 1.1
 
-    def appeal(self, piece: Piece, key: str) -> float:
+    def appeal(self, piece: Piece, key: str, claims: bool) -> float:
         game, place = self.game, self.scenario.places[key]
         value = place.vp * (2 if key in self.scenario.parties[self.party].doubles else 1) + 0.0
         if key == game.roles.capital:
-            value += 9 * self.claims(piece) + 3 * (game.tsar_party() not in ("", self.party))
-            if game.holder(key) == self.party and self.claims(piece) and not game.state.tsar:
+            value += 9 * claims + 3 * (game.tsar_party() not in ("", self.party))
+            if game.holder(key) == self.party and claims and not game.state.tsar:
                 return value
         king = game.pieces[game.roles.king]
         if king.escort == piece.id and key in game.roles.king_needs:
@@ -178,7 +181,7 @@ class _Player:
             return 0
         if place.fortified and not game.is_leader(piece):
             return 0
-        if place.kind == "great" and not piece.siege and not self.claims(piece):
+        if place.kind == "great" and not piece.siege and not claims:
             value /= 4
         distance = self.scenario.distances[piece.place][key]
         return (value + self.noise(0.3)) / (1 + distance) if self.dares(piece, key) else 0

@@ -19,7 +19,7 @@ from pbp.games.smuta.rules.scenario import (
     Scenario,
     Share,
 )
-from pbp.games.smuta.shape import Mistakes, fit, near
+from pbp.games.smuta.shape import UNREAD, Mistakes, fit, near
 
 _ID = re.compile("[a-z][a-z0-9]{2,30}(-[a-z0-9]{1,30}){0,4}")
 _RESERVED = {
@@ -62,13 +62,16 @@ class _Proof:
             self.card(f"cards.{key}", card)
         for count, shares in self.scenario.deal.items():
             self.deal(count, shares)
-        if not self.scenario.deal:
-            self.add("deal", "empty")
+        for table in ("deal", "parties", "places", "people", "cards"):
+            if not getattr(self.scenario, table):
+                self.add(table, "empty")
 
-    def refer(self, where: str, keys: Iterable[str], table: str, *kinds: str) -> None:
+    def refer(self, where: str, keys: str | Iterable[str], table: str, *kinds: str) -> None:
         """Each id must be in the table, and of one of the kinds."""
         known = getattr(self.scenario, table)
-        for key in filter(None, keys) if known else ():
+        for key in filter(None, [keys]) if isinstance(keys, str) else keys:
+            if key == UNREAD or not known:
+                continue
             if key not in known:
                 self.add(where, "no_such", key=key, table=table, near=near(key, known))
             elif self.mistakes.is_spoilt(f"{table}.{key}.kind"):
@@ -100,14 +103,14 @@ class _Proof:
         for name in ("capital", "king", "guard"):
             if not getattr(roles, name):
                 self.add(f"roles.{name}", "empty")
-        self.refer("roles.capital", [roles.capital], "places", "great", "fortress")
+        self.refer("roles.capital", roles.capital, "places", "great", "fortress")
         self.refer("roles.king_needs", roles.king_needs, "places")
-        self.refer("roles.guard", [roles.guard], "units")
+        self.refer("roles.guard", roles.guard, "units")
         self.refer("roles.buy", roles.buy, "units")
         for name in ("tsar", "king", "prince"):
-            self.refer(f"roles.{name}", [getattr(roles, name)], "people")
+            self.refer(f"roles.{name}", getattr(roles, name), "people")
         for name in ("moscow_party", "polish_party"):
-            self.refer(f"roles.{name}", [getattr(roles, name)], "parties")
+            self.refer(f"roles.{name}", getattr(roles, name), "parties")
         for key in (ARTILLERY, SIEGE):
             if key not in self.scenario.units:
                 self.add(f"units.{key}", "missing")
@@ -160,8 +163,8 @@ class _Proof:
     def once(self, lists: dict[str, Iterable[str]]) -> None:
         seen: set[str] = set()
         for where, keys in lists.items():
-            for key in filter(None, keys):
-                if key in seen:
+            for key in keys:
+                if key in seen and key != UNREAD:
                     self.add(where, "twice", key=key)
                 seen.add(key)
 
@@ -176,8 +179,8 @@ class _Proof:
         for key, person in self.scenario.people.items():
             where = f"people.{key}"
             self.refer(f"{where}.units", person.units, "units")
-            self.refer(f"{where}.start", [person.start], "places")
-            self.refer(f"{where}.home", [person.home], "places")
+            self.refer(f"{where}.start", person.start, "places")
+            self.refer(f"{where}.home", person.home, "places")
             self.refer(f"{where}.recruits_at", person.recruits_at, "places")
             if self.mistakes.is_spoilt(f"{where}.kind") or self.mistakes.is_spoilt("numbers"):
                 continue
@@ -205,8 +208,8 @@ class _Proof:
         self.refer(f"{where}.units", effect.units, "units")
         self.refer(f"{where}.people", effect.people, "people")
         self.refer(f"{where}.places", effect.places, "places", "town")
-        self.refer(f"{where}.at", [effect.at], "places")
-        self.refer(f"{where}.escort", [effect.escort], "people", *_COMMANDERS)
+        self.refer(f"{where}.at", effect.at, "places")
+        self.refer(f"{where}.escort", effect.escort, "people", *_COMMANDERS)
         if self.mistakes.is_spoilt(f"{where}.do"):
             return
         for kind, field in (("units", "units"), ("enter", "people")):

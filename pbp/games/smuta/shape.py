@@ -16,6 +16,9 @@ def _model(model: type) -> inspect.Type:
     return inspect.type_info(model)
 
 
+UNREAD = "?"  # stands in for text that could not be read
+
+
 class Mistakes(list[Message]):
     def __init__(self) -> None:
         super().__init__()
@@ -125,5 +128,5 @@ def _stand_in(kind: inspect.Type) -> Any:
         case inspect.UnionType():
             return _stand_in(kind.types[0])
     return {inspect.DictType: {}, inspect.VarTupleType: (), inspect.BoolType: False}.get(
-        type(kind), ""
+        type(kind), UNREAD
     )

@@ -6,6 +6,7 @@ from random import Random
 from pbp.games.smuta.rules.board import Board
 from pbp.games.smuta.rules.duties import open_phases
 from pbp.games.smuta.rules.orders import POLITICS, WAR, Order, Step, passing
+from pbp.games.smuta.rules.posts import card_fault
 from pbp.games.smuta.rules.scenario import ARTILLERY, SIEGE
 from pbp.games.smuta.rules.standing import ASK, DEFAULT, QUESTIONS, SUBJECTS
 from pbp.games.smuta.rules.state import Piece, Question
@@ -42,12 +43,15 @@ def suggestions(game: Board, party: str) -> list[Order]:
         answers = (*question.options[:_MOST_ANSWERS], DEFAULT)
         return [Order((Step("choose", what=(answer,)),)) for answer in answers]
     trial, phases = Trial(game, party), open_phases(game, party)
+    if (earlier := game.players[party].plans.get(POLITICS)) and not earlier.sealed:
+        trial.first_fault(earlier.steps)
     found = {POLITICS: list(political_steps(trial, party)), WAR: list(_military(trial, party))}
     legal = {
         phase: [step for step in found[phase] if not ACTIONS[step.verb].fault(trial, party, step)]
         for phase in phases
     }
-    whole = [Order(tuple((legal[phase] or [passing(phase)])[0] for phase in phases))]
+    firsts = (next((s for s in legal[p] if not trial.attempt(s)), passing(p)) for p in phases)
+    whole = [Order(tuple(firsts))]
     singles = [Order((step,)) for phase in phases for step in legal[phase]]
     orders = dict.fromkeys([*whole, *singles, Order(tuple(map(passing, phases)))])
     return [order for order in orders if order.steps]
@@ -82,7 +86,7 @@ def random_order(game: Board, party: str, random: Random) -> Order:
         legal = [step for step in tries(trial, party, random) if not trial.attempt(step)]
         steps += legal or [passing(phase)]
     if random.random() < 0.15:
-        steps.append(_random_standing(game, random))
+        steps.append(_random_standing(game, party, random))
     return Order(tuple(steps))
 
 
@@ -119,14 +123,16 @@ def _random_war(game: Board, party: str, random: Random) -> Iterator[Step]:
 def _random_answer(game: Board, party: str, question: Question, random: Random) -> Step:
     subject, options = QUESTIONS[question.subject], list(question.options)
     if subject.secret and subject.many:
-        options += game.players[party].hand
+        hand = game.players[party].hand
+        options += [key for key in hand if not card_fault(game, party, question.subject, (key,))]
     return Step("choose", what=(random.choice([*options, DEFAULT]),))
 
 
-def _random_standing(game: Board, random: Random) -> Step:
+def _random_standing(game: Board, party: str, random: Random) -> Step:
     key = random.choice(list(SUBJECTS))
     subject = SUBJECTS[key]
     values = [*subject.words, *getattr(game.scenario, subject.table, ())]
+    values = [v for v in values if v != "only" and not card_fault(game, party, key, (v,))]
     values += ["2"] if key == "retreat" else []
     value = random.choice((ASK, DEFAULT)) if random.random() < 0.2 else random.choice(values)
     return Step("standing", what=(value,), how=(key,))

@@ -36,7 +36,7 @@ class Board:
 
     def commanders(self, party: str | None = None) -> list[Piece]:
         """Leaders and Detachments on the map."""
-        return [p for p in self.pieces.values() if p.place and party in (None, p.party)]
+        return [p for p in self.pieces.values() if p.place and (p.party == party or not party)]
 
     def leaders(self, party: str) -> list[Piece]:
         return [p for p in self.commanders(party) if self.is_leader(p)]
@@ -94,10 +94,9 @@ class Board:
         scenario, total = self.scenario, self.players[party].legitimacy
         for piece in self.people(party):
             total += scenario.people[piece.id].legitimacy
-            total += sum(scenario.units[unit].legitimacy for unit in piece.units)
-        for key, place in scenario.places.items():
-            if place.legitimacy and self.holder(key) == party:
-                total += place.legitimacy
+            for unit in piece.units:
+                total += scenario.units[unit].legitimacy
+        total += sum(worth for key, worth in scenario.shrines if self.holder(key) == party)
         return max(total, 0)
 
     def administration(self, party: str) -> int:

@@ -4,7 +4,7 @@ from pbp.core.message import Message
 from pbp.core.rules import Duty
 from pbp.games.smuta.rules.board import Board
 from pbp.games.smuta.rules.orders import PHASES
-from pbp.games.smuta.rules.standing import QUESTIONS
+from pbp.games.smuta.rules.standing import QUESTIONS, RULING
 
 
 def open_phases(game: Board, party: str) -> list[str]:
@@ -20,7 +20,9 @@ def duty(game: Board, party: str) -> Duty | None:
     if question := state.questions.get(party):
         what = Message(f"smuta.ask_{question.subject}", about=question.about)
         secret = QUESTIONS[question.subject].secret
-        return Duty(player.seat, f"question {player.answered}", what, secret=secret)
+        # Nobody forfeits because a moderator is slow.
+        optional = question.subject == RULING
+        return Duty(player.seat, f"question {player.answered}", what, secret, optional)
     if state.phase not in open_phases(game, party) or (player.waits and state.awaited != party):
         return None
     what = Message(f"smuta.duty_{state.phase}", date=game.scenario.date(state.season))

@@ -31,7 +31,9 @@ class Step(NamedTuple):
         if self.verb == "standing":
             return f"standing {self.how[0]}: {', '.join(self.what)}"
         if self.verb == "move":
-            return f"move {', '.join(self.who)} to {', '.join(self.where + self.how)}"
+            *via, end = self.where
+            way = f"{end} via {', '.join(via)}" if via else end
+            return f"move {', '.join(self.who)} to {', '.join((way, *self.how))}"
         return f"{self.verb} {', '.join(self.who + self.what + self.where + self.how)}".strip()
 
 

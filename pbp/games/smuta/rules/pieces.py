@@ -36,7 +36,9 @@ def lose_units(game: Play, pieces: Sequence[Piece], count: int) -> int:
     if 0 < count < len(units) and len(set(units)) > 1:
         about = game.scenario.name(pieces[0].id)
         wishes = game.wishes(party, "losses", tuple(dict.fromkeys(units)), counted(about, count))
-        units = _wished_first(units, wishes)
+        units.sort(key=lambda unit: wishes.index(unit) if unit in wishes else len(wishes))
+        if game.state.answers.get((party, "losses")) == wishes:
+            units = _named_first(units, wishes)
     lost = units[:count]
     for unit in lost:
         remove_unit(game, next(p for p in reversed(pieces) if unit in p.units), unit)
@@ -49,10 +51,8 @@ def counted(who: Message, count: int) -> Message:
     return Message("smuta.about_count", who=who, count=count)
 
 
-def _wished_first(units: list[str], wishes: Sequence[str]) -> list[str]:
-    """A list of kinds is taken kind by kind; one that repeats a kind, counter by counter."""
-    if len(set(wishes)) == len(wishes):
-        return sorted(units, key=lambda u: wishes.index(u) if u in wishes else len(wishes))
+def _named_first(units: list[str], wishes: Sequence[str]) -> list[str]:
+    """A standing order lists kinds of unit, but an answer lists counters."""
     rest, first = list(units), []
     for wish in wishes:
         if wish in rest:

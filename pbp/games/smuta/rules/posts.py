@@ -8,7 +8,7 @@ from pbp.games.smuta.rules.orders import PHASES, POLITICS, WAR, Fault, Order, St
 from pbp.games.smuta.rules.play import Play
 from pbp.games.smuta.rules.scenario import SEASONS, Ids
 from pbp.games.smuta.rules.standing import ASK, DEFAULT, QUESTIONS, YES
-from pbp.games.smuta.rules.state import Plan, Player
+from pbp.games.smuta.rules.state import Plan, Player, Question
 from pbp.games.smuta.rules.steps import cards, hands
 from pbp.games.smuta.rules.steps.actions import Trial
 
@@ -22,8 +22,11 @@ def check(game: Board, party: str, order: Order, sealed: bool) -> None:
         raise Illegal(Fault("game_over" if game.state.outcome else "out").message)
     for step in order.steps:
         if fault := _timing_fault(game, party, step):
-            kind = Illegal if fault.code == "season_past" else OutOfTurn
-            raise kind(_refusal(game, step, fault))
+            # An order in the table waits if it can only be meant for a season to come.
+            early = fault.code == "season_ahead" or (
+                fault.code == "phase_over" and WAR in player.done
+            )
+            raise (OutOfTurn if early else Illegal)(_refusal(game, step, fault))
     found = next(((s, f) for s in order.steps if (f := _fault(game, party, order, s))), None)
     found = found or _plan_fault(game, party, order, sealed)
     if found := found or (_hand_fault(game, player, order) if sealed else None):
@@ -47,20 +50,37 @@ def _fault(game: Board, party: str, order: Order, step: Step) -> Fault | None:
         return Fault("pass_and_act")
     if step.verb == "wait" and game.state.awaited == party and not order.plan(game.state.phase):
         return Fault("your_turn")
-    if step.verb == "take" and step.what[0] not in hands.party_cards(game, party):
-        return Fault("not_party_card")
+    if step.verb in ("take", "standing"):
+        return card_fault(game, party, step.how[0] if step.how else "card", step.what)
     if step.verb != "choose":
         return None
     question = game.state.questions.get(party)
     if not question or sum(other.verb == "choose" for other in order.steps) > 1:
         return Fault("no_question")
+    return _answer_fault(game, party, question, step)
+
+
+def card_fault(game: Board, party: str, subject: str, values: Ids) -> Fault | None:
+    """A card that could never serve for this decision."""
+    for key in filter(game.scenario.cards.__contains__, values):
+        timing = game.scenario.cards[key].timing
+        if subject == "card" and key not in hands.party_cards(game, party):
+            return Fault("not_party_card")
+        if subject == "combat" and timing != "combat":
+            return Fault("not_combat")
+        if subject in ("play", "cancel") and timing != "politics":
+            return Fault("not_political")
+    return None
+
+
+def _answer_fault(game: Board, party: str, question: Question, step: Step) -> Fault | None:
     if step.what == (DEFAULT,):
         return None
     subject = QUESTIONS[question.subject]
     values = _answer(game, question.subject, question.options, step.what)
     if subject.secret and subject.many:
-        return None
-    fits = all(value in question.options for value in values) and (subject.many or len(values) == 1)
+        return card_fault(game, party, question.subject, values)
+    fits = set(values) <= {*question.options, "only"} and (subject.many or len(values) == 1)
     return None if fits else Fault("not_offered")
 
 
@@ -85,9 +105,9 @@ def _plan_fault(game: Board, party: str, order: Order, sealed: bool) -> tuple[St
 def _hand_fault(game: Board, player: Player, order: Order) -> tuple[Step, Fault] | None:
     hand = list(player.hand)
     used: Ids = ()
-    for step in order.steps:
-        if step.verb == "take" and _may_swap(game, player, step.what[0]):
-            hand[hand.index(player.taken)] = step.what[0]
+    for card in [step.what[0] for step in order.steps if step.verb == "take"][-1:]:
+        if _may_swap(game, player, card):
+            hand[hand.index(player.taken)] = card
     for step in order.steps:
         named = cards.cards_used(step)
         if step.verb == "choose" and game.state.questions[player.party].subject != "card":
@@ -105,7 +125,8 @@ def _may_swap(game: Board, player: Player, card: str) -> bool:
 
 def accept(game: Play, party: str, order: Order, sealed: bool) -> None:
     player = game.players[party]
-    for step in order.steps:
+    # An answer goes first: a standing order in the same post would withdraw its question.
+    for step in sorted(order.steps, key=lambda step: step.verb != "choose"):
         if step.phase is None:
             _accept_step(game, player, step)
     for phase in PHASES:

@@ -209,6 +209,7 @@ class Scenario(Data, frozen=True, kw_only=True, dict=True):
     people: dict[str, Person]
     cards: dict[str, Card]
     deal: dict[str, dict[str, Share]]  # by the number of players, then by Party
+    crown: Text = Text(ru="чёрный орёл на белом", en="a black eagle on white")  # the crown's emblem
     order: Ids = ()  # of the ids in the file, which JSON need not keep
 
     def __post_init__(self) -> None:
@@ -222,6 +223,11 @@ class Scenario(Data, frozen=True, kw_only=True, dict=True):
     def named(self) -> dict[str, Named]:
         """Every Party, place, region, unit, person and card, by its id."""
         return {key: thing for name in TABLES for key, thing in getattr(self, name).items()}
+
+    @cached_property
+    def shrines(self) -> list[tuple[str, int]]:
+        """The places that give their holder legitimacy, and how much."""
+        return [(key, place.legitimacy) for key, place in self.places.items() if place.legitimacy]
 
     @cached_property
     def roads(self) -> dict[str, Ids]:

@@ -32,7 +32,7 @@ SUBJECTS = {
     "idle": Subject("прочие", words=("hold", "recruit")),
     "detachments": Subject("отряды", words=("bypass", "fight")),
     "resource": Subject("ресурс", "people"),
-    "buy": Subject("покупка", "units", (NO,), many=True),
+    "buy": Subject("покупка", "units", (NO, "only"), many=True),
     "sortie": Subject("вылазка", words=(NO, YES)),
     "commander": Subject("командир", "people"),
     "relief": Subject("выручка", "people", many=True),

@@ -34,13 +34,9 @@ class Piece:
     acted: bool = False
 
     def copy(self) -> "Piece":
-        twin = Piece(*_fields_of(self))
+        twin = Piece(*_piece_fields(self))
         twin.units = list(self.units)
         return twin
-
-
-# Every order is tried on a copy of the pieces, and dataclasses.replace is several times slower.
-_fields_of = attrgetter(*(each.name for each in fields(Piece)))
 
 
 class Plan(NamedTuple):
@@ -71,6 +67,14 @@ class Player:
     lapses: list[tuple[Step, Fault]] = field(default_factory=list)
     letters: int = 0
     letter: Message | None = None
+
+    def shallow_copy(self) -> "Player":
+        return Player(*_player_fields(self))
+
+
+# Every order is tried on a copy of the position, and dataclasses.replace is several times slower.
+_piece_fields = attrgetter(*(each.name for each in fields(Piece)))
+_player_fields = attrgetter(*(each.name for each in fields(Player)))
 
 
 @dataclass(slots=True)

@@ -108,7 +108,12 @@ class View:
 def view(game: Board, told: Ids) -> View:
     """`told` names the Parties whose secrets the reader may know."""
     state, scenario = game.state, game.scenario
-    waiting = [piece for piece in game.pieces.values() if piece.status in ("track", "coming")]
+    last = scenario.index(scenario.calendar.council)
+    waiting = [
+        piece
+        for piece in game.pieces.values()
+        if piece.status == "track" or (piece.status == "coming" and piece.due <= last)
+    ]
     return View(
         season=state.season,
         year=scenario.year(state.season),

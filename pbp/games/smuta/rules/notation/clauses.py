@@ -36,7 +36,8 @@ def clauses(lexicon: Lexicon, sentence: list[str]) -> list[Clause]:
     parts = _parts(sentence)
     for number, (part, joint) in enumerate(parts):
         last = found[-1].verb if found else ""
-        clause = None if last in _RUN_TO_STOP else _clause(lexicon, part, last)
+        runs_on = last in _RUN_TO_STOP and not (part and VERBS.get(part[0]) == "standing")
+        clause = None if runs_on else _clause(lexicon, part, last)
         if clause:
             found.append(clause._replace(before=carried + clause.before))
             carried = []

@@ -14,7 +14,8 @@ from pbp.games.smuta.rules.scenario import TABLES, Scenario
 SHORTEST_PREFIX = 3
 WHOLE, PREFIX = 2, 1
 
-_TOKEN = re.compile(r"[^\W\d_]\.(?= ?[^\W\d_]{3})|[^\W_]+(?:-[^\W_]+)*|[;,.:!?\n]")
+_TOKEN = re.compile(r"[^\W\d_i]\.(?= ?[^\W\d_]{3})|[^\W_]+(?:-[^\W_]+)*|[;,.:!?\n]")
+_NOISE = re.compile(r"['’]s\b|^ ?[0-9]{1,2}[.)] ", re.MULTILINE)  # possessives, a list's numbers
 _LOOKALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 _ADJECTIVE = re.compile("(ий|ый|ой|ая|яя|ое|ее|ие|ые|их)$")
 _ADJECTIVE_ENDINGS = "ий ый ой ая яя ое ее ие ые их ых ого его ому ему им ым ом ем ую юю ей ими ыми"
@@ -31,7 +32,7 @@ def split(text: str, ids: Collection[str] = ()) -> list[str]:
     """Words and stops. An initial keeps its dot, and only an id keeps its hyphens."""
     text = text.lower() if text.isascii() else fold(text)
     tokens: list[str] = []
-    for token in _TOKEN.findall(re.sub(r"['’]s\b", "", text)):
+    for token in _TOKEN.findall(_NOISE.sub("", text)):
         tokens += [token] if token in ids else map(_one_script, token.split("-"))
     return tokens
 
@@ -91,7 +92,7 @@ class Lexicon:
     ) -> tuple[int, list[str]]:
         """How many of the first tokens are a name, and whose it may be."""
         is_id = self.table_of.get(tokens[0]) in tables
-        if is_id and (len(tokens) == 1 or tokens[1] in (",", "to")):
+        if is_id and (len(tokens) == 1 or tokens[1] in (",", "to", "via")):
             return 1, [tokens[0]]
         matches = list(self._matches(tokens, tables))
         best = max((match[:2] for match in matches), default=(0, 0))

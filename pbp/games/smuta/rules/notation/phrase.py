@@ -9,7 +9,7 @@ from pbp.games.smuta.rules.notation.vocabulary import AND, COUNTS, FILLERS, VALU
 from pbp.games.smuta.rules.scenario import Ids
 
 LONGEST_NAME = 8
-_NUMBER = re.compile("[xх]?([0-9]{1,3})")
+_NUMBER = re.compile("[xх]?([0-9]{1,2})")
 
 
 class Item(NamedTuple):

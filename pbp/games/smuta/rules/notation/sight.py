@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from pbp.core.errors import Refusal
 from pbp.core.rules import Sighting
-from pbp.games.smuta.rules.notation.clauses import sentences
+from pbp.games.smuta.rules.notation.clauses import STOPS, sentences
 from pbp.games.smuta.rules.notation.names import split
 from pbp.games.smuta.rules.notation.parse import MAX_LENGTH
-from pbp.games.smuta.rules.notation.vocabulary import VERBS
+from pbp.games.smuta.rules.notation.vocabulary import FILLERS, VERBS
 from pbp.games.smuta.rules.orders import Order, Step
 
 _MOST_VERBS = 6
@@ -29,7 +29,7 @@ def sight(text: str, parse: Callable[[str], Order], is_own: Callable[[str], bool
         named = any(map(_names_something, whole)) and not VERBS.keys().isdisjoint(tokens)
         quoted = text.lstrip().startswith(("«", '"', "“", ">"))
         # A lone "move" or "стоит" is read as an order to one's only army, but may be just a word.
-        if named and len(tokens) > 1 and not quoted:
+        if named and set(tokens) - {*VERBS, *FILLERS, *STOPS} and not quoted:
             return Sighting.ORDER
         return Sighting.CHAT if whole == [Step("wait")] else Sighting.MENTION
     inside = any(

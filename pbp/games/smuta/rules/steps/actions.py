@@ -27,7 +27,7 @@ ACTIONS = {
     "enthrone": Action(throne.enthrone_fault, throne.note_tsar, throne.enthrone),
     "move": Action(march.move_fault, march.note_move, march.move),
     "hold": Action(march.free_fault, march.note_acted, march.hold),
-    "attack": Action(march.attack_fault, march.note_acted, march.attack),
+    "attack": Action(march.attack_fault, march.note_attack, march.attack),
     "recruit": Action(recruit.recruit_fault, recruit.note_recruit, recruit.recruit),
     "campaign": Action(throne.campaign_fault, throne.set_out, throne.campaign),
     "join": Action(throne.join_fault, throne.note_join, throne.join),
@@ -41,7 +41,7 @@ class Trial(Board):
         state = game.state
         copy = replace(
             state,
-            players={key: replace(player) for key, player in state.players.items()},
+            players={key: player.shallow_copy() for key, player in state.players.items()},
             pieces={key: piece.copy() for key, piece in state.pieces.items()},
             supply=dict(state.supply),
             tsars=list(state.tsars),

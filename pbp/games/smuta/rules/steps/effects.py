@@ -72,6 +72,8 @@ def foresee(game: Board, party: str, card: Card, target: str) -> None:
             game.players[party].legitimacy += effect.amount
         elif effect.do == "slander":
             game.players[target].legitimacy -= effect.amount
+        elif effect.do == "peace":
+            game.state.peace = game.state.tsar
         elif effect.do == "units":
             add_units(game, game.pieces[target], effect.units)
         elif effect.do == "enter":

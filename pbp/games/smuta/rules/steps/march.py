@@ -15,7 +15,9 @@ from pbp.games.smuta.rules.steps.throne import come_home
 Path = tuple[str, ...]
 
 
-def paths(game: Board, pieces: Sequence[Piece], start: str, limit: int) -> dict[str, Path]:
+def paths(
+    game: Board, pieces: Sequence[Piece], start: str, limit: int, goal: str = ""
+) -> dict[str, Path]:
     """The shortest way to each place within reach. An enemy Leader's point ends a way."""
     blocked = game.blocked(pieces[0].party)
     found: dict[str, Path] = {start: ()}
@@ -27,7 +29,7 @@ def paths(game: Board, pieces: Sequence[Piece], start: str, limit: int) -> dict[
                 if there not in found and game.may_enter(pieces, there):
                     found[there] = (*found[here], there)
                     reached += [] if there in blocked else [there]
-        edge = reached
+        edge = [] if goal in found else reached
     return found
 
 
@@ -43,11 +45,11 @@ def route(game: Board, step: Step) -> Path | Fault:
         return Fault("too_far", length, allowance)
     path: Path = ()
     for here, there in legs:
-        leg = paths(game, pieces, here, allowance - len(path)).get(there)
+        leg = paths(game, pieces, here, allowance - len(path), there).get(there)
         if leg is None:
             return Fault("blocked")
         path += leg
-        if leg and there in game.blocked(pieces[0].party):
+        if leg and len(legs) > 1 and there in game.blocked(pieces[0].party):
             break
     return path or Fault("already_there")
 
@@ -82,6 +84,14 @@ def note_move(game: Board, party: str, step: Step) -> None:
     path = route(game, step)
     assert not isinstance(path, Fault)
     _arrive(game, party, step, path[-1])
+    note_attack(game, party, step)
+
+
+def note_attack(game: Board, party: str, step: Step) -> None:
+    """Later steps may count on a battle being won. If it is not, they lapse."""
+    note_acted(game, party, step)
+    for enemy in game.enemies(party, game.pieces[step.who[0]].place):
+        put(enemy, "")
 
 
 def _arrive(game: Board, party: str, step: Step, place: str) -> None:

@@ -68,7 +68,7 @@ def buy(game: Play, step: Step, points: int) -> Next:
     if offered and not wishes:
         about = counted(game.name(piece.id), points)
         wishes = game.wishes(piece.party, "buy", (*offered, NO), about) or game.roles.buy
-    once = "only" in step.how or game.state.answers.get((piece.party, "buy")) == wishes
+    once = "only" in step.how + wishes
     bought: list[str] = []
     while True:
         before = len(bought)

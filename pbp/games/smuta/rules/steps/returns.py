@@ -69,8 +69,8 @@ def entry_points(game: Board, piece: Piece) -> list[str]:
     for key, place in scenario.places.items():
         own = game.holder(key) == piece.party or place.kind == "abroad"
         neutral = place.kind == "town" and not game.holder(key)
-        distances = [scenario.distances[key][leader] for leader in leaders]
-        if (own or neutral) and _distance_suits(game, distances, own):
+        distance = scenario.distances[key]
+        if (own or neutral) and _distance_suits(game, [distance[at] for at in leaders], own):
             points.append(key)
     person = game.person(piece)
     from_home = scenario.distances[person.home or person.start or game.roles.capital]

@@ -44,14 +44,16 @@ def attempt_fault(game: Board, party: str, step: Step) -> Fault | None:
 
 def note_attempt(game: Board, party: str, step: Step) -> None:
     game.state.turn.tried.append(step.where[0])
+    carrier = marker(game, party, step.where[0])
+    if carrier and (step.verb == "besiege" or SIEGE in step.how):
+        carrier.siege = "laid"
 
 
 def attempt(game: Play, party: str, step: Step) -> Next:
-    note_attempt(game, party, step)
     place = step.where[0]
-    carrier = marker(game, party, place)
-    if carrier and carrier.siege == "carried" and (step.verb == "besiege" or SIEGE in step.how):
-        carrier.siege = "laid"
+    was_laid = is_laid(game, party, place)
+    note_attempt(game, party, step)
+    if is_laid(game, party, place) and not was_laid:
         game.log(party, "siege_laid", place=game.name(place))
     return assault(game, party, place)
 
