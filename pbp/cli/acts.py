@@ -160,9 +160,13 @@ def undo(page: str, config: Path | None) -> None:
 @click.argument("change", nargs=-1, required=True)
 @config_option
 def adjust(page: str, change: tuple[str, ...], config: Path | None) -> None:
-    """Change the position by hand, in the words that the game's page in the docs lists.
+    """Change the position by hand, in a game that has adjustments.
+
+    Words that the game cannot read get a list of those that it can. Put a change with a minus sign
+    in quotes.
 
     \b
-    pbp adjust "Troubles" "score Ann +2"
+    pbp adjust "Troubles" "vp Polish +2"
+    pbp adjust "Troubles" "legitimacy Rebel -1; control Tver Polish"
     """
     _do(config, page, lambda acts: acts.adjust(" ".join(change)))

@@ -18,6 +18,7 @@ from pbp.core.files import read_text
 from pbp.core.message import Message
 from pbp.journal.private import private_file, private_folder
 from pbp.referee.config import FILE_NAME, Config, WikiSettings, read_config
+from pbp.referee.office import Office
 from pbp.wiki.errors import LoginFailed
 from pbp.wiki.login import NEEDED_GRANTS, USEFUL_GRANTS, Login
 
@@ -215,6 +216,9 @@ def _write(path: Path, config: Config, old: Config | None, password: str, force:
     if changed:
         settings = msgspec.to_builtins(config)
         path.write_text(settings_text(settings, terminal.language()), "utf-8")
+    if config.wiki.folder:
+        with Office(config, path.parent) as office:
+            office.facts()  # this makes the wiki
     click.echo()
     terminal.say(
         "cli.init_done",

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pbp.cli import terminal
+from pbp.core.message import Message
+
 if TYPE_CHECKING:
     from pbp.referee.office import Office
 
@@ -19,7 +22,7 @@ def _or_the_groups(context: click.Context, _: click.Parameter, value: Path | Non
 
 def _pairs(_: click.Context, option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
     if any("=" not in value for value in values):
-        raise click.BadParameter("NAME=VALUE", param=option)
+        raise click.BadParameter(terminal.text(Message("cli.usage_pair")), param=option)
     parts = (value.partition("=") for value in values)
     return {name.strip(): value.strip() for name, _, value in parts}
 

@@ -42,7 +42,7 @@ def run(
     pbp run "Our game" --dry-run
     """
     if overrule and not pages:
-        raise click.UsageError("--overrule PAGE")
+        raise click.UsageError(terminal.text(Message("cli.usage_overrule")))
     with open_office(config, dry=dry_run) as office:
         if dry_run:
             _rehearse(office, pages)

@@ -22,6 +22,9 @@ _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
 def prepare() -> None:
     """Under cron and in Windows pipes, the default encoding cannot write Cyrillic."""
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:  # under pythonw.exe, which a scheduled task uses
+            setattr(sys, name, io.StringIO())
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -18,6 +18,7 @@ from pbp.referee.memo import Memo
 from pbp.referee.office import Keys, Office
 
 FOLDER = "pbp-backups"
+NOTE = "backed up"  # when, for the doctor
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def back_up(office: Office, target: Path | None) -> Path:
         _check_replaceable(office, target)
     target.parent.mkdir(parents=True, exist_ok=True)
     office.journal.backup(target)
+    office.journal.set_note(NOTE, int(time.time()))
     return target
 
 

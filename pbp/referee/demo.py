@@ -85,16 +85,16 @@ def play_one(office: Office, wiki: FolderWiki, title: str, random: Random) -> Mo
     if duty.secret:
         _sound(moderate(office, title, lambda acts: acts.place(duty.seat, order)))
         return Move(duty.seat, "")
-    post(wiki, title, duty.seat, f"Move: {order}")
+    post(wiki, listing.talk_title, duty.seat, f"Move: {order}")
     _sound(run(office))
     return Move(duty.seat, order)
 
 
 def post(wiki: FolderWiki, title: str, player: str, line: str) -> None:
-    """Adds a signed line to a page's talk page."""
-    talk = wiki.page(wiki.page(title).talk_title)
-    old = wiki.newest(talk.id).text if talk.id else ""
-    wiki.edit(talk.title, f"{old}\n\n{line} ~~~~".lstrip(), player, base=talk.revision or None)
+    """Adds a signed line at the foot of a page."""
+    page = wiki.page(title)
+    old = wiki.newest(page.id).text if page.id else ""
+    wiki.edit(page.title, f"{old}\n\n{line} ~~~~".lstrip(), player, base=page.revision or None)
 
 
 def _last_move(match: Match, seat: str) -> int:

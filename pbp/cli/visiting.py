@@ -1,0 +1,92 @@
+"""What pbp verify and pbp seal share: they reach a wiki with no settings and no account."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from pbp.cli import terminal
+from pbp.core.errors import BadSettings
+from pbp.core.message import Message
+
+if TYPE_CHECKING:
+    from pbp.referee.verify.visit import Visit
+    from pbp.wiki.protocol import Wiki
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.option("--api", metavar="URL", help="The wiki: its api.php, or any page's address."),
+    click.option(
+        "--folder",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="A wiki in a folder, instead of --api.",
+    ),
+    click.option(
+        "--referee",
+        default="",
+        metavar="ACCOUNT",
+        help="The referee's account. Without it, whoever created the page is trusted.",
+    ),
+    click.option(
+        "--talk",
+        "talks",
+        multiple=True,
+        metavar="PAGE",
+        help="A talk page of the game that was moved away and left no redirect.",
+    ),
+)
+
+
+def wiki_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _connect(api: str | None, folder: Path | None) -> "Wiki":
+    if bool(api) == bool(folder):
+        raise click.UsageError(terminal.text(Message("verify.api_or_folder")))
+    if folder:
+        from pbp.wiki.folder import FolderWiki
+
+        # Opening a folder would make a wiki of it.
+        if not any(folder.glob("**/*.wiki")):
+            raise BadSettings(Message("verify.not_a_wiki", folder=str(folder)))
+        return FolderWiki(folder, "")
+    from pbp.wiki.discover import find_api
+    from pbp.wiki.mediawiki import MediaWiki
+
+    address = (api or "").strip()
+    exact = address.startswith(("http://", "https://")) and address.endswith("api.php")
+    return MediaWiki(address if exact else find_api(address), None)
+
+
+@contextmanager
+def visit(
+    page: str, api: str | None, folder: Path | None, referee: str, talks: Sequence[str]
+) -> Iterator["Visit"]:
+    from pbp.referee.verify.visit import Visit
+
+    with closing(_connect(api, folder)) as wiki:
+        yield Visit(wiki, page, referee, talks)
+
+
+@contextmanager
+def counting(visit: "Visit") -> Iterator[None]:
+    """Shows on a terminal how many revisions have been read."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn
+
+    columns = SpinnerColumn(), terminal.text(Message("verify.progress")), "{task.completed}"
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=None)
+        visit.tick = lambda: progress.advance(task)
+        yield
