@@ -34,7 +34,7 @@ def open_game(sitting: Sitting) -> None:
         version=setup.version,
         adopted=bool(setup.adopted_at),
         seats=[(seat.name, [person.name for person in seat.accounts]) for seat in setup.seats],
-        settings=[f"{name} = {_brief(value)}" for name, value in setup.settings.items()],
+        settings=brief_settings(setup),
         timing=timing,
         per_move=spell(timing.per_move),
         grace=spell(timing.grace),
@@ -72,6 +72,10 @@ def close_game(sitting: Sitting) -> None:
     entries = list(map(without_key, match.entries))
     record = Closing(match.page_id, match.setup.seed, entries, memo.talk_ids, memo.templates)
     sitting.say(f"closing-{match.last_play()}", "closing", notice, records=[record])
+
+
+def brief_settings(setup: Setup) -> list[str]:
+    return [f"{name} = {_brief(value)}" for name, value in setup.settings.items()]
 
 
 def _brief(value: object) -> str:

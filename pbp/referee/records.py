@@ -73,7 +73,15 @@ def published_in(revision: Revision, before: str) -> Published | None:
     appended = text.startswith(before) and start >= len(before)
     if start < 0 or not (appended or revision.summary.startswith(SUMMARY_PREFIX)):
         return None
-    notice = text[start:]
+    return _read_notice(text[start:])
+
+
+def notices_in(text: str) -> list[Published]:
+    """All that look like notices on a page. Anybody may have written them."""
+    return [_read_notice(MARKER + notice) for notice in text.split(MARKER)[1:]]
+
+
+def _read_notice(notice: str) -> Published:
     records = (_read_record(packed) for packed in _RECORD.findall(notice))
     key = notice.removeprefix(MARKER).partition(" ")[0]
     return Published(key, notice, tuple(record for record in records if record))
@@ -83,6 +91,6 @@ def _read_record(packed: str) -> Record | None:
     try:
         data = zlib.decompressobj().decompress(base64.b64decode(packed), _LARGEST)
         record: Record = msgspec.json.decode(data, type=Record)
-    except (ValueError, zlib.error, msgspec.DecodeError):
+    except (ValueError, RecursionError, zlib.error, msgspec.DecodeError):
         return None
     return record

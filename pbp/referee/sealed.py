@@ -87,8 +87,17 @@ def facts_of(letter: Message) -> str:
 
 
 def letter_commitment(match: Match, seat: str, letter: Message) -> str:
-    salt = derive_salt(match.setup.seed, f"letter-{len(match.entries)} {seat}")
+    salt = _salt(match, seat, f"letter-{len(match.entries)}")
     return commit(salt, seat_context(match.page_id, seat), facts_of(letter))
+
+
+def reason_commitment(match: Match, seat: str, label: str) -> str:
+    """The reason for a refusal is sent as a letter with no facts."""
+    return commit(_salt(match, seat, label), seat_context(match.page_id, seat), "")
+
+
+def _salt(match: Match, seat: str, label: str) -> str:
+    return derive_salt(match.setup.seed, f"{label} {seat}")
 
 
 def write_letters(sitting: Sitting) -> None:
@@ -120,7 +129,7 @@ def _send(sitting: Sitting, seat: str, label: str, facts: str, letter: Message) 
 
     match = sitting.match
     context = seat_context(match.page_id, seat)
-    salt = derive_salt(match.setup.seed, f"{label} {seat}")
+    salt = _salt(match, seat, label)
     text = sitting.words.say(letter, "text")
     if key := match.keys.get(seat):
         contents = Contents(facts, salt, text)
