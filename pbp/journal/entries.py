@@ -83,4 +83,5 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     source: Source | None = None  # None: from the shell or the clock
     target: int = 0  # entries are numbered from 1
     seconds: int = 0
+    optional: bool = False  # a default for a seat that was not waited for
     accounts: tuple[Person, ...] = ()

@@ -37,7 +37,7 @@ def how_to(sitting: Sitting, text: str) -> str:
         "referee/how-to.wiki",
         over=bool(match.outcome),
         talk=sitting.memo.talk.title,
-        open_orders=reads or any(not duty.secret for duty in match.duties),
+        open_orders=any(not duty.secret for duty in match.duties),
         has_table=bool(sitting.sheet.read(text, sitting.view).slots),
         secret=bool(secret),
         letters=reads,

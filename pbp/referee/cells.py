@@ -112,6 +112,8 @@ def _change(
         # A save that erased a ruling has brought its order back.
         cell.own_text, cell.state = text, "spent"
     elif (owner or moderator) and not referee and not resurrects:
+        if cell.state != "waiting" or is_blank(cell.own_text):
+            cell.since = source.time
         cell.own_text, cell.own_source, cell.state = text, source, "waiting"
     elif same(cell.text):
         source = cell.source or source

@@ -57,6 +57,7 @@ def describe(match: Match, entry: Entry) -> Message:
         seat=entry.seat,
         text="" if secret else entry.text,
         by=entry.by,
+        optional=entry.optional,
         length=spell(entry.seconds),
         accounts=[person.name for person in entry.accounts],
         undone=describe(match, match.entries[entry.target - 1]) if entry.target else None,

@@ -29,6 +29,7 @@ class Cell(Struct):
     own_source: Source | None = None
     # Of the owner's text. What is answered stays but never fires; what is spent is cleared.
     state: Literal["waiting", "answered", "spent"] = "waiting"
+    since: int = 0  # when its owner first typed the move that waits, however changed since
     ruled: str = ""  # what was last cleared from it as spent
     intruders: list[str] = []  # what others have typed in it
 
@@ -80,6 +81,7 @@ class Notice(Struct):
     user: int = 0
     plain: str = ""  # the text of a "user" notice as a mail would have it
     tried: bool = False  # it may have arrived
+    since: int | None = None  # it may be on the user's talk page, after this revision
 
     def is_in(self, text: str) -> bool:
         return marker(self.key) in text
@@ -89,6 +91,7 @@ class Memo(Struct):
     page: Copy
     talk: Copy
     talk_ids: list[int] = []  # every page that has been the talk page
+    polled: int = 0  # whatever is saved after the latest poll has a higher revision
     # Who typed what.
     cells: list[Cell] = []
     posts: list[Post] = []
@@ -109,6 +112,7 @@ class Memo(Struct):
     blame: dict[str, Source] = {}  # who spoiled each spot
     restores: dict[int, int] = {}  # when each recent spoiling revision was answered
     hold_until: int = 0
+    sending: bool = False  # an edit was sent, and has not been seen in the history
     recovering: bool = False  # restored from a backup, and not yet level with the wiki
     # What is owed to whom.
     outbox: list[Notice] = []

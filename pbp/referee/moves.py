@@ -26,6 +26,14 @@ class Move:
     refusal: Refusal | None = None  # why it could not be read
     replaces: list["Move"] = field(default_factory=list)
 
+    @property
+    def since(self) -> int:
+        """For deadlines: had the referee been prompt, the first version would have been ruled."""
+        return min(
+            move.holder.since if isinstance(move.holder, Cell) else move.source.time
+            for move in (self, *self.replaces)
+        )
+
 
 def waiting(sitting: Sitting) -> list[Move]:
     moves = sorted(_in_table(sitting) + _on_talk(sitting), key=lambda move: move.source.revision)

@@ -29,9 +29,9 @@ def _take_one(sitting: Sitting) -> bool:
         if _is_answered_at_once(sitting, move, queue):
             moves.settle(sitting, move)
             return True
-        if sitting.halted or (expiry is not None and move.source.time > expiry):
+        if sitting.halted or (expiry is not None and move.since > expiry):
             continue
-        if not _is_ripe(sitting, move):
+        if not _is_ripe(sitting, move, expiry):
             return False
         if _guarded(sitting, move):
             return True
@@ -68,12 +68,13 @@ def _sounds_like_a_move(sitting: Sitting, seat: str, move: Move) -> bool:
     )
 
 
-def _is_ripe(sitting: Sitting, move: Move) -> bool:
+def _is_ripe(sitting: Sitting, move: Move, expiry: int | None) -> bool:
     """Not while it settles, nor until a stranger's text is out of its player's cell."""
     cell = cells.first_cell(sitting, move.seat or "")
     if cell and cells.is_foreign(sitting, cell):
         return False
-    return sitting.catching_up or move.source.time + sitting.house.settle <= sitting.now
+    settled = move.source.time + sitting.house.settle
+    return sitting.catching_up or min(settled, expiry or settled) <= sitting.now
 
 
 def _guarded(sitting: Sitting, move: Move) -> bool:

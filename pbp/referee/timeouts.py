@@ -53,7 +53,9 @@ def time_out(sitting: Sitting, expiry: int) -> None:
                 entry = Entry("forfeit", expiry, "clock", duty.seat)
             else:
                 channel = Channel.SEALED if still.secret else Channel.OPEN
-                entry = Entry("default", expiry, "clock", duty.seat, channel=channel)
+                entry = Entry(
+                    "default", expiry, "clock", duty.seat, channel=channel, optional=still.optional
+                )
             numbers.append(ledger.record(sitting, entry))
             sitting.memo.clocks.pop(duty.seat, None)
     ledger.announce(sitting, numbers)

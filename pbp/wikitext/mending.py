@@ -33,7 +33,7 @@ def _attempts(sound: str, broken: str, areas: Sequence[Span]) -> Iterator[str]:
             kept += old[i:j] if number in numbers else new[k:m]
             # Words that replaced a whole table, or the whole page, are somebody's edit too.
             if number in numbers and keep_words and not any(a < j <= b for a, b in lines):
-                kept += new[k:m]
+                kept += filter(str.strip, new[k:m])
         return "\n".join(kept)
 
     inside = list(filter(touches, changes))

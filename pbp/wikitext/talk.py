@@ -56,17 +56,26 @@ def _pair(old: Sequence[str], new: Sequence[str]) -> dict[int, str]:
     if len(old) * len(new) > _MOST_PAIRS:
         return dict.fromkeys(range(len(new)), "")
     # When much has gone it was archived, and what took its place may be a post.
-    least = _ALIKE if len(old) > 2 * len(new) + 1 else 0.0
+    archived = len(old) > 2 * len(new) + 1
     scores = [
         (-SequenceMatcher(None, was[:200], line[:200]).quick_ratio(), place, number)
         for number, was in enumerate(old)
         for place, line in enumerate(new)
+        if not archived or _is_same_post(was, line)
     ]
     pairs: dict[int, int] = {}
-    for score, place, number in sorted(scores):
-        if -score >= least and place not in pairs and number not in pairs.values():
+    for _, place, number in sorted(scores):
+        if place not in pairs and number not in pairs.values():
             pairs[place] = number
     return {place: old[number] for place, number in pairs.items()}
+
+
+def _is_same_post(was: str, line: str) -> bool:
+    """Signatures are all alike, so they are compared by their time, and the rest without them."""
+    if _TIMESTAMP.findall(was) != _TIMESTAMP.findall(line):
+        return False
+    words = SequenceMatcher(None, was.partition("[[")[0][:200], line.partition("[[")[0][:200])
+    return words.quick_ratio() >= _ALIKE and words.ratio() >= _ALIKE
 
 
 def _split(lines: Sequence[str]) -> Iterator[list[str]]:

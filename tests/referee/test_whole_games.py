@@ -87,8 +87,9 @@ def test_a_dry_run_of_the_last_volley_reveals_no_survivor(club):
     assert "Побеждает Ann" in printed
     assert "А3" not in printed
     club.run()
-    marked = [line for line in game.text.split("\n") if line.startswith("|<center>")]
-    assert (printed.count("\n+|<center>"), len(marked)) == (5, 10)
+    survivor = game.text.partition(">А</font>\n")[2].partition("\n")[0]
+    assert "Ann" in survivor or ">A<" in survivor or "(A)" in survivor
+    assert survivor not in printed
 
 
 @pytest.mark.parametrize("command", ["status", "show", "log"])
