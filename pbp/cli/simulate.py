@@ -23,6 +23,12 @@ from pbp.referee.catalogue import find_game
 @click.option("--games", type=click.IntRange(1), metavar="N", default=100, help="By default 100.")
 @click.option("--seed", type=int, metavar="N", default=1, help="The same seed plays the same.")
 @click.option("--json", "as_json", is_flag=True, help="For programs.")
+@click.option(
+    "--record",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write each game there, as a regression test.",
+)
 @settings_option
 def simulate(
     game: str,
@@ -30,6 +36,7 @@ def simulate(
     games: int,
     seed: int,
     as_json: bool,
+    record: Path | None,
     settings: dict[str, str],
 ) -> None:
     """Play games with random legal orders, and count how they end. It needs no wiki.
@@ -47,6 +54,10 @@ def simulate(
         results.append(_result(played))
         if played.problem:
             break
+        if record:
+            from pbp.testing.recording import write_recording
+
+            write_recording(played.match, record / f"{chosen.name}-{players}p-{seed}-{number}.json")
     if as_json:
         click.echo(json.dumps({"games": results}, ensure_ascii=False, indent=2))
     elif not played.problem:
