@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -24,6 +24,10 @@ class JournalError(PbpError):
     """The journal cannot be read or written, so no game can go on."""
 
 
+class GameDamaged(PbpError):
+    """What is stored of one game cannot be read. The others can go on."""
+
+
 class Listing(NamedTuple):
     """All that an idle run or `status` needs to know of a game."""
 
@@ -42,8 +46,17 @@ class Listing(NamedTuple):
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, OSError, zlib.error, msgspec.DecodeError) as error:
+    except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
         raise JournalError(Message("journal.failed", path=str(path), reason=str(error))) from error
+
+
+@contextmanager
+def _decoding(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, zlib.error, msgspec.DecodeError) as error:
+        # The reason is left out: it may quote an entry.
+        raise GameDamaged(Message("journal.game_damaged", path=str(path))) from error
 
 
 class Journal:
@@ -80,14 +93,16 @@ class Journal:
         return next(map(Listing._make, self._rows("SELECT * FROM games WHERE id = ?", game)), None)
 
     def read(self, game: int) -> tuple[Setup, list[Entry]]:
-        first, *rest = self._rows("SELECT body FROM entries WHERE game = ? ORDER BY number", game)
-        with _explained(self.path):
+        rows = self._rows("SELECT body FROM entries WHERE game = ? ORDER BY number", game)
+        with _decoding(self.path):
+            (first,), *rest = rows
             entries = [msgspec.json.decode(body, type=Entry) for (body,) in rest]
-            return msgspec.json.decode(first[0], type=Setup), entries
+            return msgspec.json.decode(first, type=Setup), entries
 
     def memo(self, game: int, shape: type[T]) -> T:
-        ((body,),) = self._rows("SELECT body FROM memos WHERE game = ?", game)
-        with _explained(self.path):
+        rows = self._rows("SELECT body FROM memos WHERE game = ?", game)
+        with _decoding(self.path):
+            ((body,),) = rows
             return msgspec.json.decode(zlib.decompress(body), type=shape)
 
     def write(self, listing: Listing, entries: Sequence[Setup | Entry], memo: object) -> None:
@@ -109,9 +124,17 @@ class Journal:
         return None
 
     def set_note(self, name: str, value: object) -> None:
-        with self._transaction() as database:
-            body = msgspec.json.encode(value).decode()
-            database.execute("REPLACE INTO notes VALUES (?, ?)", (name, body))
+        with self._transaction():
+            self._put_note(name, value)
+
+    def change_note(self, name: str, shape: type[T], change: Callable[[T | None], T]) -> None:
+        """For a note that is written without the lock."""
+        with self._transaction():
+            self._put_note(name, change(self.note(name, shape)))
+
+    def _put_note(self, name: str, value: object) -> None:
+        body = msgspec.json.encode(value).decode()
+        self._database.execute("REPLACE INTO notes VALUES (?, ?)", (name, body))
 
     def is_sound(self) -> bool:
         return self._rows("PRAGMA quick_check") == [("ok",)]

@@ -35,6 +35,12 @@ def register(game: Game) -> None:
     _loaded[game.name] = game
 
 
+def forget(name: str) -> None:
+    """Undoes `register`."""
+    _loaded.pop(name, None)
+    standard_words.cache_clear()
+
+
 def find_game(name: str) -> Game:
     """By its name or an alias, in any letter case."""
     if name in _loaded or name in _entry_points():

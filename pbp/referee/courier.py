@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pbp.core.errors import PbpError
@@ -16,6 +17,7 @@ from pbp.wikitext.escape import escape
 from pbp.wikitext.user_talk import add_to_section, excludes_bot
 
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*(?=\[\[)")
+_REMINDER = re.compile(r"\d+-(?:nudge|reminder|overdue)-")
 _MOST_TRIES = 3
 
 
@@ -37,10 +39,15 @@ class Courier:
             if notice.to == "talk" and (self._talk_denied or not talk):
                 continue
             try:
-                {"talk": self._post, "user": self._tell, "mail": self._mail}[notice.to](notice)
+                self._send(notice)
             except (Conflict, PageMissing):
                 continue
             except Denied as error:
+                if "blocked" in error.code and self.office.wiki.account().blocked:
+                    # Nobody can be told anything, so the game stands still.
+                    self.sitting.denied = True
+                    self.troubles.append(error)
+                    return
                 if notice.to == "talk":
                     # The game goes on, and the notice waits for the talk page to open again.
                     self._talk_denied = True
@@ -49,6 +56,21 @@ class Courier:
                 self._undelivered(notice, error)
             memo.outbox = [other for other in memo.outbox if other.key != notice.key]
             self.keep()
+
+    def _send(self, notice: Notice) -> None:
+        if self._is_stale(notice):
+            return
+        send = {"talk": self._post, "user": self._tell, "mail": self._mail}[notice.to]
+        for _ in range(_MOST_TRIES - 1):
+            with suppress(Conflict):
+                send(notice)
+                return
+        send(notice)
+
+    def _is_stale(self, notice: Notice) -> bool:
+        """A reminder that was held up is not for somebody who has moved since."""
+        clock = self.sitting.memo.clocks.get(self.sitting.match.seat_of(notice.user) or "")
+        return bool(_REMINDER.match(notice.key)) and not (clock and clock.published)
 
     def _try(self, notice: Notice) -> None:
         notice.tried = True
@@ -59,6 +81,8 @@ class Courier:
         talk = memo.talk
         if notice.tried:
             self.read()
+        if memo.deleted:
+            raise PageMissing(Message("referee.deleted", page=memo.page.title))
         if notice not in memo.outbox or (notice.tried and notice.is_in(talk.text)):
             return
         self._try(notice)
@@ -69,7 +93,7 @@ class Courier:
             wiki.save(talk.id, text, summary, Revision(talk.revision, talk.time, None, talk.text))
             self.read()
             return
-        saved = wiki.append(talk.title, notice.text, summary)
+        saved = wiki.append(talk.title, notice.text, summary, talk.newest)
         if not talk.id:
             talk.id = saved.page_id
             memo.talk_ids.append(talk.id)
@@ -89,13 +113,7 @@ class Courier:
             else:
                 return
         if name := office.wiki.user_names([notice.user]).get(notice.user):
-            for tries_left in reversed(range(_MOST_TRIES)):
-                try:
-                    self._write_to(name, notice)
-                    break
-                except Conflict:
-                    if not tries_left:
-                        raise
+            self._write_to(name, notice)
 
     def _write_to(self, name: str, notice: Notice) -> None:
         wiki, sitting = self.office.wiki, self.sitting
@@ -104,7 +122,14 @@ class Courier:
         text = (base and base.text) or ""
         if notice.is_in(text) or excludes_bot(text, sitting.house.referee.name):
             return
-        self.keep()
+        if notice.since is None:
+            notice.since = base.id if base else 0
+            self.keep()
+        elif base and any(
+            notice.is_in(one.text or "") for one in wiki.history(page.id, notice.since)
+        ):
+            # It did arrive, and its reader has removed it.
+            return
         section = f"<!-- pbp:game {sitting.match.page_id} -->"
         line = f"{marker(notice.key)}{notice.text} ~~~~"
         summary = SUMMARY_PREFIX + escape(notice.heading, "summary")
@@ -112,7 +137,8 @@ class Courier:
             wiki.save(page.id, add_to_section(text, section, line), summary, base)
         else:
             heading = sitting.words.say(Message("referee.heading_personal", page=notice.heading))
-            wiki.append(page.title, f"== {heading} ==\n{section}\n{line}", summary)
+            whole = f"== {heading} ==\n{section}\n{line}"
+            wiki.append(page.title, whole, summary, base.id if base else 0)
 
     def _mail(self, notice: Notice) -> None:
         # Nothing shows whether a mail went, so one whose reply was lost is not sent again.

@@ -1,6 +1,5 @@
 """One run over one game: read the history, rule, write the journal, publish."""
 
-from heapq import merge
 from typing import Self
 
 import msgspec
@@ -12,11 +11,13 @@ from pbp.journal.store import Listing
 from pbp.referee import (
     clocks,
     drawing,
+    following,
     history,
     moves,
     outages,
     proof,
     recovery,
+    reruling,
     rulings,
     sealed,
     tampering,
@@ -25,7 +26,6 @@ from pbp.referee import (
 from pbp.referee.catalogue import find_game
 from pbp.referee.courier import Courier
 from pbp.referee.durations import seconds
-from pbp.referee.following import follow, unread
 from pbp.referee.match import Match
 from pbp.referee.memo import Memo
 from pbp.referee.office import Office
@@ -76,6 +76,8 @@ class Desk:
         self.troubles: list[PbpError] = []  # those that the game can go on beside
         self.courier = Courier(office, sitting, self.keep, self.read, self.troubles)
         self._settled = False  # nothing is left to do until somebody edits or a clock calls
+        self._unruled = False  # somebody's edit has been read since the last ruling
+        self._read_at = 0  # everything that was saved before this time has been read
 
     @classmethod
     def open(
@@ -90,24 +92,13 @@ class Desk:
         """Takes in every revision that is new."""
         sitting, wiki = self.sitting, self.office.wiki
         memo = sitting.memo
-        was_deleted = memo.deleted
-        page, talk = follow(wiki, sitting, poll)
-        if memo.deleted:
-            if not was_deleted:
-                self.troubles.append(PageMissing(Message("referee.deleted", page=memo.page.title)))
-            return
-        since = max(memo.page.revision, memo.talk.revision) if talk.moved else 0
-        revisions = merge(
-            ((revision, True) for revision in unread(wiki, memo.page, page)),
-            ((revision, False) for revision in unread(wiki, memo.talk, talk)),
-            key=lambda pair: pair[0].id,
-        )
-        for revision, on_page in revisions:
-            if on_page:
-                history.page_revision(sitting, revision)
-            else:
-                # A page that was moved into the talk page's place brings no moves with it.
-                history.talk_revision(sitting, revision, counts=revision.id > since)
+        was_deleted, asked_at = memo.deleted, 0 if poll else sitting.now
+        if latest := following.follow(wiki, memo, poll):
+            self._unruled |= recovery.take_in(sitting, following.unread(wiki, memo, latest))
+            following.caught_up(memo, latest)
+            self._read_at = max(self._read_at, asked_at)
+        elif not was_deleted:
+            self.troubles.append(PageMissing(Message("referee.deleted", page=memo.page.title)))
 
     def attend(self) -> None:
         sitting, memo = self.sitting, self.sitting.memo
@@ -123,9 +114,10 @@ class Desk:
                 proof.close_game(sitting)
         clocks.keep_time(sitting)
         timeouts.remind(sitting, {move.seat or "" for move in self._unsettled()})
-        memo.recovering = False
         self.courier.deliver(talk=not memo.deleted)
-        self._settled = not (self.troubles or memo.outbox) and (level or sitting.halted)
+        clocks.keep_time(sitting)
+        left_over = self.troubles or memo.outbox or self._unruled
+        self._settled = not left_over and (level or sitting.halted)
         self.keep()
 
     def _rule_and_publish(self) -> bool:
@@ -134,17 +126,22 @@ class Desk:
         tries = 0
         while tries < _MOST_TRIES and not memo.deleted:
             clocks.keep_time(sitting)
+            # A move made in time may have been saved since the poll.
+            if self._read_at < (timeouts.next_expiry(sitting) or 0) <= sitting.now:
+                self.read()
+                continue
+            self._unruled = False
             stuck = sitting.denied or sitting.holding or tampering.waits_for_mending(sitting)
             # Each ruling is published before the next is made, unless nothing can be.
             if (stuck or not memo.summaries) and memo.drawn and rulings.rule_next(sitting):
                 tries = 0
                 if memo.blame:
-                    recovery.level_with_page(sitting, memo.page.text)
+                    reruling.level_with_page(sitting, memo.page.text)
             elif stuck:
                 return False
             if not stuck:
                 had_news = bool(memo.summaries)
-                if not self._publish() and not had_news:
+                if not (self._publish() or had_news or self._unruled):
                     return True
                 tries += 1
         return False
@@ -153,6 +150,8 @@ class Desk:
         """Whether an edit was needed."""
         sitting, memo, wiki = self.sitting, self.sitting.memo, self.office.wiki
         self.courier.deliver()
+        if self._unruled and not memo.summaries:
+            return False
         sitting.now = wiki.now()
         clocks.keep_time(sitting)
         clocks.wind(sitting)
@@ -162,6 +161,7 @@ class Desk:
         proof.note_templates(sitting)
         needed = text != memo.page.text.rstrip()
         if needed:
+            memo.sending = True
             self.keep()
             try:
                 self._save(text, self._summary(restoring))
@@ -169,11 +169,11 @@ class Desk:
                 self.read()
                 return True
             except Denied as error:
-                sitting.denied = True
+                sitting.denied, memo.sending = True, False
                 self.troubles.append(error)
                 return True
         else:
-            self._published(max(memo.page.newest, memo.talk.newest))
+            recovery.published(sitting, max(memo.page.newest, memo.talk.newest))
         if restoring:
             tampering.restored(sitting)
         return needed
@@ -190,24 +190,18 @@ class Desk:
         saved = self.office.wiki.save(page.id, text, summary, base)
         if saved is None:
             # The wiki holds this text already, perhaps from a try whose reply was lost.
-            self._published(page.revision)
+            recovery.published(sitting, page.revision)
             self.read()
             return
         self.report.edits.append((page.title, summary))
-        self._published(saved.revision)
+        recovery.published(sitting, saved.revision)
         if saved.parent == base.id:
             me = User(sitting.house.referee.id, sitting.house.referee.name)
             own = Revision(saved.revision, saved.time, me, text)
-            history.page_revision(sitting, own, catch_up=False)
+            history.page_revision(sitting, own)
+            sitting.memo.sending = False
         else:
             self.read()
-
-    def _published(self, revision: int) -> None:
-        memo, count = self.sitting.memo, len(self.sitting.match.entries)
-        clocks.start(self.sitting)
-        memo.summaries.clear()
-        if not memo.shown or memo.shown[-1][1] != count:
-            memo.shown.append((revision, count))
 
     def keep(self) -> None:
         """Writes new entries, and all that they call for, in one transaction."""

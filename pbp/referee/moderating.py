@@ -11,6 +11,7 @@ from pbp.referee.desk import Desk, house_of
 from pbp.referee.ledger import describe
 from pbp.referee.office import Office
 from pbp.referee.report import Report, Trouble
+from pbp.referee.run import look
 from pbp.wiki.errors import Unreachable
 
 
@@ -21,8 +22,9 @@ def moderate(office: Office, title: str, act: Callable[[Acts], None]) -> Report:
         house = house_of(office)
         # The history comes first: what was posted before the act must not seem to come after it.
         try:
+            poll, _ = look(office, [listing])
             desk = Desk.open(office, house, listing.id, report)
-            desk.read()
+            desk.read(poll)
             reached = True
         except Unreachable:
             desk = Desk.open(office, house, listing.id, report, now=int(time.time()))

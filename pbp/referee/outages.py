@@ -4,6 +4,7 @@ Nobody watches between runs, so an outage is taken to last from one good run to 
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbp.journal.store import Journal
 
@@ -21,18 +22,21 @@ def contact(journal: Journal) -> Contact:
 
 
 def lost(journal: Journal) -> None:
-    known = contact(journal)
-    if not known.failing:
-        known.failing = True
-        journal.set_note("contact", known)
+    if not contact(journal).failing:
+        journal.change_note(
+            "contact", Contact, lambda known: replace(known or Contact(), failing=True)
+        )
 
 
-def reached(journal: Journal, now: int) -> bool:
-    """Whether this ends an outage."""
-    known = contact(journal)
-    ended = known.failing
-    if ended:
-        known.outages = [*known.outages, (known.last, now)][-_KEPT:]
-    known.last, known.failing = now, False
-    journal.set_note("contact", known)
-    return ended
+def reached(journal: Journal, now: int, *, timed: bool = True) -> bool:
+    """Whether this ends an outage. While no deadline runs, an idle run writes nothing."""
+
+    def change(known: Contact | None) -> Contact:
+        known = known or Contact()
+        ended = [(known.last, now)] if known.failing else []
+        return Contact(now, False, [*known.outages, *ended][-_KEPT:])
+
+    failing = contact(journal).failing
+    if failing or timed:
+        journal.change_note("contact", Contact, change)
+    return failing

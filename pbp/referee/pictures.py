@@ -9,10 +9,10 @@ from pbp.referee.sitting import Sitting
 from pbp.wiki.errors import Denied
 
 
-def upload_missing(office: Office, pictures: Sequence[Picture], words: Words) -> set[str]:
-    """The names of those that the wiki then has."""
+def upload_missing(office: Office, pictures: Sequence[Picture], words: Words) -> dict[str, int]:
+    """Those that the wiki then has, as `Wiki.files` gives them. Ours count as small."""
     if not pictures:
-        return set()
+        return {}
     names = [picture.name for picture in pictures]
     present = office.wiki.files(names)
     if _may_upload(office):
@@ -22,7 +22,7 @@ def upload_missing(office: Office, pictures: Sequence[Picture], words: Words) ->
                     office.wiki.upload(picture.name, picture.draw(), words.say(picture.description))
                 except Denied:
                     break
-                present.add(picture.name)
+                present[picture.name] = 0
     return present
 
 

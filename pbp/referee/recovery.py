@@ -1,7 +1,11 @@
-"""When the wiki is ahead of the journal, makes the same rulings again instead of erasing them.
+"""Takes in new revisions, and accounts for the referee's own.
 
-That is so after a backup is restored, and after a moderator has ruled correctly by hand.
+One of its own that the journal does not know means a lost reply, or a journal that is a backup.
+Then the same rulings are made again, so that nothing that was published is erased or repeated.
 """
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -9,49 +13,197 @@ from pbp.core.errors import PageBroken, PbpError
 from pbp.core.message import Message
 from pbp.fairness.commitments import seat_context
 from pbp.fairness.envelope import find_envelopes
-from pbp.referee import ledger, moves
-from pbp.referee.match import DieNeeded
-from pbp.referee.records import Announcement
-from pbp.referee.rulings import rule_next
+from pbp.referee import banner, clocks, history, ledger, sealed, tampering
+from pbp.referee.history import Edit
+from pbp.referee.records import Announcement, Letter, Published, published_in
+from pbp.referee.reruling import Goal, faults, is_level, rule_until, shows, steps_to
 from pbp.referee.sitting import Sitting
+from pbp.wiki.protocol import Revision
+
+# So many edits by others may have come between a run's reading and its writing.
+_LOOK_BACK = 6
 
 
 class JournalBehind(PbpError):
     pass
 
 
-def shows(sitting: Sitting, text: str) -> bool:
+def take_in(sitting: Sitting, edits: Iterable[Edit]) -> bool:
+    """Whether there was anything new. Raises JournalBehind, after which nothing may be kept."""
+    reader = _Reader(sitting)
+    for edit in edits:
+        reader.read(edit)
+    reader.finish()
+    return reader.news
+
+
+def published(sitting: Sitting, revision: int) -> None:
+    """From this revision on, the page shows the whole journal."""
+    clocks.start(sitting)
+    sitting.memo.summaries.clear()
+    _made_public(sitting, revision, len(sitting.match.entries))
+
+
+def _made_public(sitting: Sitting, revision: int, count: int) -> None:
+    shown = sitting.memo.shown
+    if not shown or shown[-1][1] < count:
+        shown.append((revision, count))
+
+
+class _Reader:
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.memo = memo = sitting.memo
+        self.news = False
+        self._held: list[Edit] = []  # read, but perhaps not seen by the run that wrote next
+        self._last = {copy.id: (copy.revision, copy.text) for copy in (memo.page, memo.talk)}
+        # Otherwise an edit that nothing explains is one that somebody made by hand, as the referee.
+        self._suspect = memo.recovering
+        self._replayed = False
+        self._ahead: Revision | None = None  # the page shows something else than the journal
+        self._missing = 0  # the revision of an announcement that the journal lacks
+
+    def read(self, edit: Edit) -> None:
+        sitting, revision, text = self.sitting, edit.revision, edit.revision.text
+        seen, before = self._last.get(edit.page_id, (0, ""))
+        self._last[edit.page_id] = revision.id, before if text is None else text
+        if revision.id > seen and edit.counts:
+            self._suspect |= text is None or revision.user is None
+            if not history.is_own(sitting, revision):
+                self.news = True
+            elif edit.page_id != self.memo.page.id:
+                self._own_post(revision, before)
+            elif text not in (None, before):
+                self._own_edit(edit)
+                return
+        self._held.append(edit)
+        self._release(len(self._held) - _LOOK_BACK)
+
+    def finish(self) -> None:
+        sitting, ahead = self.sitting, self._ahead
+        self._release(len(self._held))
+        if ahead and self._suspect and not shows(sitting, ahead.text or ""):
+            self._missing = self._missing or ahead.id
+        if self._missing and not sitting.overrule:
+            raise JournalBehind(Message("referee.journal_behind", revision=self._missing))
+        if self._replayed:
+            _doubt_clocks(sitting)
+        self.memo.recovering = False
+
+    def _release(self, count: int) -> None:
+        for _ in range(count):
+            history.take(self.sitting, self._held.pop(0))
+
+    def _replay(self, goal: Goal, *, earliest: bool = False) -> bool:
+        """Finds how far the run that reached the goal had read, and does what it did."""
+        counts = range(len(self._held) + 1)
+        for count in counts if earliest else reversed(counts):
+            trial = self.sitting.fork()
+            for edit in self._held[:count]:
+                history.take(trial, edit)
+            if (steps := steps_to(trial, goal)) is not None:
+                self._release(count)
+                rule_until(self.sitting, goal)
+                self._suspect |= bool(steps)
+                return True
+        return False
+
+    def _own_edit(self, edit: Edit) -> None:
+        sitting, memo, revision = self.sitting, self.memo, edit.revision
+        text, count = revision.text or "", len(sitting.match.entries)
+        expected, memo.sending = memo.sending, False
+        with _as_of(sitting, revision):
+            level = (
+                (expected and shows(sitting, text))
+                or self._replay(lambda one: is_level(one, text))
+                # The wiki may have merged somebody's damage into it.
+                or self._replay(lambda one: faults(one, text) <= one.memo.blame.keys())
+            )
+            self._release(len(self._held))
+            if level and (not expected or len(sitting.match.entries) > count):
+                self._replayed = self.news = True
+                clocks.keep_time(sitting)
+                clocks.wind(sitting)
+        if level:
+            published(sitting, revision.id)
+        self._ahead = None if level or expected else revision
+        spoiled = bool(memo.blame)
+        history.take(sitting, edit)
+        if spoiled and not memo.blame:
+            tampering.restored(sitting)
+
+    def _own_post(self, revision: Revision, before: str) -> None:
+        sitting, memo = self.sitting, self.memo
+        notice = published_in(revision, before)
+        if not notice or not notice.key.startswith(sitting.own_key("")):
+            return
+        queued = any(one.key == notice.key for one in memo.outbox)
+        if notice.key in memo.said and not queued:
+            return
+        if not queued:
+            self._suspect = self.news = True
+        with _as_of(sitting, revision):
+            if not self._account_for(notice, revision):
+                self._missing = self._missing or revision.id
+                return
+        memo.said.add(notice.key)
+        keys = [one.key for one in memo.outbox]
+        if notice.key in keys:
+            # Notices go out in order, so the mail that was queued before it has gone too.
+            place = keys.index(notice.key)
+            earlier = [one for one in memo.outbox[:place] if one.to != "mail"]
+            memo.outbox = earlier + memo.outbox[place + 1 :]
+
+    def _account_for(self, notice: Published, revision: Revision) -> bool:
+        sitting = self.sitting
+        announced = [record for record in notice.records if isinstance(record, Announcement)]
+        for record in announced:
+            if not self._enter(record):
+                return False
+            _made_public(sitting, revision.id, record.number)
+        if notice.key in self.memo.said or announced:
+            return True
+        if any(isinstance(record, Letter) for record in notice.records):
+            _letters_went(sitting)
+        elif not notice.records:
+            # A move that was refused then must not be judged again later, when it may be legal.
+            self._replay(lambda one: notice.key in one.memo.said, earliest=True)
+        return True
+
+    def _enter(self, record: Announcement) -> bool:
+        sitting, entry, number = self.sitting, record.entry, record.number
+
+        def holds_it(one: Sitting) -> bool:
+            found = one.match.entries[number - 1 : number]
+            return [ledger.without_secrets(entry) for entry in found] == [entry]
+
+        if len(sitting.match.entries) >= number:
+            return holds_it(sitting)
+        if entry.source and self._replay(holds_it, earliest=True):
+            return True
+        # What came from the shell or the clock is nowhere in the history but in the notice.
+        hidden = entry.kind == "key" or (record.commitment and not record.sealed)
+        if hidden or not self._replay(lambda one: len(one.match.entries) == number - 1):
+            return False
+        _enter_as_announced(sitting, record)
+        return True
+
+
+@contextmanager
+def _as_of(sitting: Sitting, revision: Revision) -> Iterator[None]:
+    now, dry = sitting.now, sitting.match.dry
+    count = len(sitting.match.entries)
+    # What is published already is no secret, even to a dry run.
+    sitting.now, sitting.match.dry = revision.time, False
     try:
-        return not sitting.sheet.faults(text, sitting.view)
-    except PageBroken:
-        return False
+        yield
+    finally:
+        ended = sitting.match.outcome and len(sitting.match.entries) > count
+        sitting.now, sitting.match.dry = now, dry and not ended
 
 
-def level_with_page(sitting: Sitting, text: str) -> bool:
-    """Rules what waits as far as brings the journal to what the text shows, if anything does."""
-    if shows(sitting, text):
-        return True
-    if not moves.waiting(sitting):
-        return False
-    trial = sitting.fork()
-    try:
-        while _step(trial):
-            if shows(trial, text):
-                return _reach(sitting, len(trial.match.entries))
-    except DieNeeded:
-        pass
-    return False
-
-
-def level_with_notice(sitting: Sitting, record: Announcement) -> bool:
-    entry = record.entry
-    if len(sitting.match.entries) >= record.number:
-        return True
-    if entry.source and _reach(sitting, record.number):
-        return True
-    # What came from the shell or the clock is nowhere in the history but in the notice.
-    if entry.source or not _reach(sitting, record.number - 1):
-        return False
+def _enter_as_announced(sitting: Sitting, record: Announcement) -> None:
+    entry, memo = record.entry, sitting.memo
     if record.sealed:
         from pbp.fairness.sealing import unseal
 
@@ -59,23 +211,27 @@ def level_with_notice(sitting: Sitting, record: Announcement) -> bool:
         contents = unseal(sitting.house.private_key, context, find_envelopes(record.sealed)[0])
         entry = replace(entry, text=contents.text, typed=contents.text, salt=contents.salt)
     ledger.record(sitting, entry)
-    return True
+    memo.posts = [post for post in memo.posts if post.source != entry.source]
+    if entry.kind == "default":
+        memo.clocks.pop(entry.seat, None)
 
 
-def give_up(sitting: Sitting, revision: int) -> None:
-    if not sitting.overrule:
-        raise JournalBehind(Message("referee.journal_behind", revision=revision))
+def _letters_went(sitting: Sitting) -> None:
+    memo = sitting.memo
+    outbox, said = list(memo.outbox), set(memo.said)
+    sealed.write_letters(sitting)
+    memo.outbox, memo.said = outbox, said
 
 
-def _reach(sitting: Sitting, count: int) -> bool:
-    while len(sitting.match.entries) < count and _step(sitting):
-        pass
-    return len(sitting.match.entries) >= count
-
-
-def _step(sitting: Sitting) -> bool:
-    sitting.catching_up = True
+def _doubt_clocks(sitting: Sitting) -> None:
+    """A backup knows nothing of later outages, so a deadline that the page belies starts afresh."""
+    memo = sitting.memo
+    if memo.summaries or not memo.drawn:
+        return
     try:
-        return rule_next(sitting)
-    finally:
-        sitting.catching_up = False
+        status = banner.parts(sitting, memo.page.text).get(banner.STATUS)
+    except PageBroken:
+        return
+    if status != memo.banner.get(banner.STATUS):
+        for clock in memo.clocks.values():
+            clock.published = not clock.deadline

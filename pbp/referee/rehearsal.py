@@ -27,7 +27,7 @@ class Rehearsal:
         self.drafts.append(Draft(page.title if page else "", base.text or "", text, summary))
         return Saved(page_id, base.id, base.id, base.time)
 
-    def append(self, title: str, text: str, summary: str) -> Saved:
+    def append(self, title: str, text: str, summary: str, base: int | None = None) -> Saved:
         self.drafts.append(Draft(title, "", text, summary))
         return Saved(0, 0, -1, self._wiki.now())
 

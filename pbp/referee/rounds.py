@@ -15,6 +15,10 @@ from pbp.referee.sitting import House, digest
 from pbp.wiki.errors import LoginFailed, Unreachable
 from pbp.wiki.protocol import Poll
 
+# In a long run, a game whose turn comes later than this is polled again.
+_POLL_LASTS = 60
+_OUTAGE = "outage"
+
 
 def make_rounds(
     office: Office,
@@ -25,22 +29,34 @@ def make_rounds(
     progress: Progress,
     overrule: bool,
 ) -> None:
-    house = house_of(office)
+    house, polled_at = house_of(office), office.wiki.now()
     known = office.journal.note("troubles", dict[int, str]) or {}
     troubles = dict(known)
-    # A page that makes the wiki fail must not stand in front of the rest at every run.
-    for listing in progress(sorted(due, key=lambda one: one.id in known)):
-        errors = _visit(office, house, listing, poll, report, overrule=overrule)
-        troubles.pop(listing.id, None)
-        stop = any(isinstance(error, Unreachable | LoginFailed | JournalError) for error in errors)
+    reported = {mark for marks in known.values() for mark in marks.split()}
+    # A page that makes the wiki hang must not stand in front of the rest at every run.
+    for listing in progress(sorted(due, key=lambda one: _OUTAGE in known.get(one.id, ""))):
+        # Another run, or a restore, may have been at this game between the poll and the lock.
+        if not (stored := office.journal.listing(listing.id)):
+            continue
+        fresh = stored == listing and office.wiki.now() - polled_at < _POLL_LASTS
+        errors = _visit(office, house, listing, poll if fresh else None, report, overrule=overrule)
+        cut_short = [
+            one for one in errors if isinstance(one, Unreachable | LoginFailed | JournalError)
+        ]
+        earlier = troubles.pop(listing.id, "").split()
+        # A visit that was cut short does not show that an earlier trouble is over.
+        marks = {*earlier, _OUTAGE} if cut_short else set()
         for error in errors:
             mark = digest(repr(error.message))
-            new = stop or not any(mark in marks for marks in (*known.values(), *troubles.values()))
-            report.troubles.append(Trouble(listing.title, error, new))
-            troubles[listing.id] = f"{troubles.get(listing.id, '')} {mark}"
-            if new and not stop:
-                _alert(office, house, listing, error)
-        if stop:
+            report.troubles.append(Trouble(listing.title, error, mark not in reported))
+            if error not in cut_short:
+                if mark not in reported:
+                    _alert(office, house, listing, error)
+                marks.add(mark)
+                reported.add(mark)
+        if marks:
+            troubles[listing.id] = " ".join(sorted(marks))
+        if cut_short and not _others_can_go_on(office, cut_short[0]):
             break
     if troubles != known:
         with suppress(JournalError):
@@ -48,7 +64,13 @@ def make_rounds(
 
 
 def _visit(
-    office: Office, house: House, listing: Listing, poll: Poll, report: Report, *, overrule: bool
+    office: Office,
+    house: House,
+    listing: Listing,
+    poll: Poll | None,
+    report: Report,
+    *,
+    overrule: bool,
 ) -> list[PbpError]:
     troubles: list[PbpError] = []
     try:
@@ -65,9 +87,20 @@ def _visit(
     return troubles
 
 
+def _others_can_go_on(office: Office, error: PbpError) -> bool:
+    """A wiki that fails on one page may be well otherwise. One that hangs is not asked twice."""
+    if error.message.key not in ("wiki.server_error", "wiki.internal_error", "wiki.not_json"):
+        return False
+    try:
+        return not office.wiki.poll([], ask_read_only=True).read_only
+    except PbpError:
+        return False
+
+
 def _alert(office: Office, house: House, listing: Listing, error: PbpError) -> None:
     """Moderators do not read cron's mail. If they cannot be told either, the terminal has it."""
-    if house.moderators and error.message.key.startswith(("wiki.", "referee.")):
+    key = error.message.key
+    if house.moderators and key.startswith(("wiki.", "referee.")) and key != "wiki.blocked":
         with suppress(PbpError):
             desk = Desk.open(office, house, listing.id, Report())
             key = f"trouble-{desk.sitting.memo.page.newest}-{digest(repr(error.message))}"

@@ -7,7 +7,7 @@ from pbp.journal.store import Listing
 from pbp.referee import lobby, outages
 from pbp.referee.office import Busy, Office
 from pbp.referee.report import Report
-from pbp.wiki.errors import Unreachable
+from pbp.wiki.errors import Denied, Unreachable
 from pbp.wiki.protocol import Poll
 
 Progress = Callable[[Sequence[Listing]], Iterable[Listing]]
@@ -57,7 +57,14 @@ def look(office: Office, listings: Sequence[Listing], *more: str) -> tuple[Poll,
         if error.players_too:
             outages.lost(office.journal)
         raise
-    return poll, outages.reached(office.journal, office.wiki.now())
+    except Denied as error:
+        # A host that has closed or moved the wiki answers everyone with 403 or 404.
+        if error.code.startswith(("http-", "moved")):
+            outages.lost(office.journal)
+        raise
+    # A nudge is put off by an outage too, so a game that waits for one needs the time as well.
+    clocks_run = timed or any(listing.wake for listing in listings)
+    return poll, outages.reached(office.journal, office.wiki.now(), timed=clocks_run)
 
 
 def _has_work(listing: Listing, poll: Poll, now: int) -> bool:

@@ -44,6 +44,7 @@ class Terms:
     settings: Mapping[str, Any] = field(default_factory=dict)
     clock: Mapping[str, Any] = field(default_factory=dict)
     folder: Path | None = None  # where files that `settings` name are; None forbids them
+    seed: str = ""  # for tests; without it the game gets a secret one
 
 
 def settings_of(office: Office, terms: Terms) -> dict[str, Any]:
@@ -157,7 +158,7 @@ def adopt(office: Office, found: Audit, terms: Terms, report: Report) -> Desk:
     ledger.announce(sitting, [ledger.record(sitting, entry) for entry in entries])
     # The whole history is read once, to learn who typed the moves that wait.
     for revision in office.wiki.history(page.id):
-        history.page_revision(sitting, revision, catch_up=False)
+        history.page_revision(sitting, revision)
     memo.summaries, memo.blame, memo.banner = [], {}, {}
     memo.strays, memo.shown = dict.fromkeys(memo.strays), [(0, len(entries))]
     pictures = sitting.sheet.pictures(sitting.view)
@@ -209,7 +210,7 @@ def _setup(
         timing_of(office, terms),
         words_in(office.language()).language,
         office.facts().site.file_namespaces,
-        new_secret(),
+        terms.seed or new_secret(),
         office.wiki.now(),
     )
 
@@ -217,6 +218,7 @@ def _setup(
 def _desk(office: Office, match: Match, page: Page, report: Report) -> Desk:
     talk, now = office.wiki.page(page.talk_title), match.setup.time
     memo = Memo(Copy(page.id, page.title), Copy(talk.id, talk.title), credited=now)
+    memo.polled = max(page.revision, talk.revision)
     sitting = Sitting(house_of(office), match, memo, now)
     if talk.id:
         # What the talk page held before the game is no move in it.

@@ -109,8 +109,12 @@ class Wiki(Protocol):
         """Raises PageExists."""
         ...
 
-    def append(self, title: str, text: str, summary: str) -> Saved:
-        """Adds text after a blank line, or creates the page with it. ~~~~ becomes a signature."""
+    def append(self, title: str, text: str, summary: str, base: int | None = None) -> Saved:
+        """Adds text after a blank line, or creates the page with it. ~~~~ becomes a signature.
+
+        With `base`, the newest revision seen or 0 for no page, it raises Conflict if anything has
+        been added since. So a try that was given up on cannot arrive late and post it twice.
+        """
         ...
 
     def users(self, names: Collection[str]) -> Mapping[str, User]:
@@ -121,8 +125,11 @@ class Wiki(Protocol):
         """What the accounts are called now."""
         ...
 
-    def files(self, names: Collection[str]) -> set[str]:
-        """Those of the names, given without a namespace, that show a picture on this wiki."""
+    def files(self, names: Collection[str]) -> dict[str, int]:
+        """Those of the names, given without a namespace, that show a picture on this wiki.
+
+        With each, its longer side in pixels, or 0 if the wiki does not measure pictures.
+        """
         ...
 
     def upload(self, name: str, data: bytes, description: str) -> None:

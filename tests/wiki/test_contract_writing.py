@@ -166,7 +166,7 @@ def test_an_upload_never_replaces_a_file(stage, wiki):
     wiki.upload(twin, picture("red"), "the same bytes")
     assert [revision.text for revision in stage.history(f"File:{name}")] == ["ours"]
     spelled = name.lower().replace(" ", "_")
-    assert wiki.files([spelled, twin, bare, name.upper(), "a|b"]) == {spelled, twin}
+    assert wiki.files([spelled, twin, bare, name.upper(), "a|b"]).keys() == {spelled, twin}
     with pytest.raises(BadTitle):
         wiki.upload("a/b.png", picture("green"), "")
 

@@ -92,9 +92,11 @@ class FolderBase:
                 raise PageExists(Message("wiki.page_exists", title=title))
             return self.append(title, text, summary)
 
-    def append(self, title: str, text: str, summary: str) -> Saved:
+    def append(self, title: str, text: str, summary: str, base: int | None = None) -> Saved:
         with self._pages.changing():
             entry = self._entry_to_edit(title)
+            if base not in (None, entry.revision):
+                raise Conflict(Message("wiki.conflict", title=entry.title))
             old = self._pages.text(entry.revision)
             new = f"{old}\n\n{text}" if entry.revision else text
             saved = self._save(entry, new, self._referee(), summary, None)
@@ -108,13 +110,13 @@ class FolderBase:
         query = "SELECT name FROM account WHERE id = ?"
         return {id: found[0] for id in ids if (found := self._database.row(query, id))}
 
-    def files(self, names: Collection[str]) -> set[str]:
-        found = set()
+    def files(self, names: Collection[str]) -> dict[str, int]:
+        found = {}
         for name in names:
             with suppress(BadTitle):
                 spelled = self._title(f"File:{name}").name
                 if self._database.row("SELECT 1 FROM upload WHERE name = ?", spelled):
-                    found.add(name)
+                    found[name] = 0
         return found
 
     def upload(self, name: str, data: bytes, description: str) -> None:

@@ -128,13 +128,15 @@ class Reader:
         batches = _batches([str(id) for id in ids if id > 0])
         return {user.id: user.name for b in batches for user in self._users(ususerids=_join(b))}
 
-    def files(self, names: Collection[str]) -> set[str]:
-        shown = set()
+    def files(self, names: Collection[str]) -> dict[str, int]:
+        shown = {}
         for batch in _batches([f"File:{name}" for name in _askable(names)]):
             found = self._query(titles=_join(batch), prop="imageinfo", iiprop="size")
             for title, page in _by_title(batch, found):
-                if any(version.get("width") for version in page.get("imageinfo", ())):
-                    shown.add(title.removeprefix("File:"))
+                for version in page.get("imageinfo", ()):
+                    if version.get("width"):
+                        side = max(version["width"], version.get("height", 0))
+                        shown[title.removeprefix("File:")] = side
         return shown
 
     def close(self) -> None:

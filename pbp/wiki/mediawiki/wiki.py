@@ -33,15 +33,17 @@ class MediaWiki(Reader):
             raise PageExists(Message("wiki.page_exists", title=title))
         return saved
 
-    def append(self, title: str, text: str, summary: str) -> Saved:
+    def append(self, title: str, text: str, summary: str, base: int | None = None) -> Saved:
         self._wait_out(self._changed.get(title, 0))
+        conflict = Message("wiki.conflict", title=title)
         # Each of these refusals means that nothing was saved and somebody else was quicker.
         for _ in range(3):
             try:
-                return self._append(title, text, summary)
+                return self._append(title, text, summary, base)
             except (Conflict, PageExists):
-                continue
-        raise Unreachable(Message("wiki.conflict", title=title), players_too=False)
+                if base is not None:
+                    raise Conflict(conflict) from None
+        raise Unreachable(conflict, players_too=False)
 
     def upload(self, name: str, data: bytes, description: str) -> None:
         if self.files([name]):
@@ -64,10 +66,15 @@ class MediaWiki(Reader):
                     raise ApiError("usermaildisabled") from None
                 raise
 
-    def _append(self, title: str, text: str, summary: str) -> Saved:
+    def _append(self, title: str, text: str, summary: str, base: int | None) -> Saved:
+        if base == 0:
+            return self.create(title, text, summary)
+        values = {"title": title, "appendtext": f"\n\n{text}", "baserevid": base, "nocreate": 1}
         try:
-            saved = self._edit(title, summary, title=title, appendtext=f"\n\n{text}", nocreate=1)
-        except PageMissing:
+            saved = self._edit(title, summary, **values)
+        except PageMissing as error:
+            if base:
+                raise Conflict(error.message) from None
             return self.create(title, text, summary)
         if saved is None:
             page = self.page(title)
