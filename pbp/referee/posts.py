@@ -43,11 +43,10 @@ def new_posts(seen: Seen, before: str, after: str, source: Source) -> Change:
             return first_author == author and source.time - time <= _SAME_MINUTE
         return first_author in (0, author) or not line.startswith(":")
 
-    change.posts = [
-        post
-        for post in change.posts
-        if (is_fresh(post[-1]) if is_signed(post[-1]) else any(map(is_fresh, post)))
-    ]
+    added_posts, change.posts = change.posts, []
+    for post in added_posts:
+        fresh = is_fresh(post[-1]) if is_signed(post[-1]) else any(map(is_fresh, post))
+        (change.posts if fresh else change.repeats).append(post)
     for bare, count in copies.items():
         most, first_author, time = seen.get(digest(bare), (0, author, source.time))
         seen[digest(bare)] = (max(most, count), first_author, time)
@@ -67,11 +66,13 @@ def observe(sitting: Sitting, text: str, source: Source, *, counts: bool) -> Non
     fresh = change.posts + _reworded(sitting, change, source)
     seat = sitting.seat_of(source.author)
     found = [(kind, said, lines) for lines in fresh for kind, said in _read(sitting, seat, lines)]
-    if seat:
-        for old, line in change.edits.items():
-            if plain(old) != plain(line):
-                orders = (said for kind, said in _read(sitting, seat, [line]) if kind == "order")
-                found += [("edited", said, [line]) for said in orders]
+    doubtful = [[line] for old, line in change.edits.items() if plain(old) != plain(line)]
+    # One unsigned post that an archive holds too may be brought back, or be the same move again.
+    if len(change.repeats) == 1 and not is_signed(change.repeats[0][-1]):
+        doubtful += change.repeats
+    for lines in doubtful if seat else ():
+        orders = (said for kind, said in _read(sitting, seat, lines) if kind == "order")
+        found += [("edited", said, lines) for said in orders]
     memo.posts += [
         Post(kind, said, lines, source, index) for index, (kind, said, lines) in enumerate(found)
     ]

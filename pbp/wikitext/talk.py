@@ -17,6 +17,7 @@ _MOST_PAIRS = 20_000
 class Change:
     posts: list[list[str]] = field(default_factory=list)
     edits: dict[str, str] = field(default_factory=dict)  # old line to new
+    repeats: list[list[str]] = field(default_factory=list)  # posts that the page has had before
 
 
 def is_signed(line: str) -> bool:

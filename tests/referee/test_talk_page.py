@@ -110,6 +110,16 @@ def test_archiving_and_bringing_back_fire_nothing(club, restorer):
     assert game.talk == whole
 
 
+def test_an_unsigned_repeat_of_an_archived_post_is_asked_about(club):
+    game = club.adopt()
+    game.post("Ход: А2, Б2", "Stranger")
+    club.run()
+    club.stage.edit(club.stage.talk(game.title), "[[/Архив]]", "Mod")
+    game.post("Ход: А2, Б2", "Þ")
+    club.run()
+    assert (game.edits(), len(game.notices("был ход"))) == ([], 1)
+
+
 def test_a_post_made_while_archiving_counts(club):
     game = club.adopt()
     club.stage.edit(club.stage.talk(game.title), "[[/Архив]]\n\nХод: А2, Б2 ~~~~", "Þ")
@@ -207,8 +217,8 @@ def test_the_link_on_the_page_opens_a_form_that_makes_a_move(real, browser):
     game = real.new()
     with visit(browser, real.stage.url(game.title)) as page:
         page.get_by_role("link", name="Сделать ход").click()
-        assert page.input_value("#wpTextbox1").strip() == "Ход:"
-        heading, line = page.input_value("#wpSummary"), page.input_value("#wpTextbox1").strip()
-    game.post(f"== {heading} ==\n\n{line} {BOB}", "Ann")
+        heading, form = page.input_value("#wpSummary"), page.input_value("#wpTextbox1")
+    assert form.split() == ["Ход:", "~~~~"]
+    game.post(f"== {heading} ==\n\n" + form.replace("Ход:", f"Ход: {BOB}"), "Ann")
     real.run()
     assert game.status["winner"] == "Ann"

@@ -87,9 +87,7 @@ def test_a_dry_run_of_the_last_volley_reveals_no_survivor(club):
     assert "Побеждает Ann" in printed
     assert "А3" not in printed
     club.run()
-    survivor = game.text.partition(">А</font>\n")[2].partition("\n")[0]
-    assert "Ann" in survivor or ">A<" in survivor or "(A)" in survivor
-    assert survivor not in printed
+    assert (printed.count("pbp-alive"), game.text.count("pbp-alive")) == (0, 5)
 
 
 @pytest.mark.parametrize("command", ["status", "show", "log"])

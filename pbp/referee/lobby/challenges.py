@@ -16,7 +16,7 @@ from pbp.referee.starting import Terms, settings_of, timing_of
 from pbp.referee.status import Status
 
 # Nobody may be watching a lobby's games, and an abandoned one would fill the limits for ever.
-_LAST_RESORT = {"per_move": "7d", "on_timeout": "forfeit"}
+_LONGEST_WAIT = "7d"
 
 
 def offered_games(office: Office) -> list[Game]:
@@ -122,8 +122,8 @@ class Challenges:
         terms.game.rules[-1]([name for name, _ in terms.players], settings_of(self.office, terms))
         timing = timing_of(self.office, terms)
         if not timing.per_move and not timing.at:
-            challenge.clock = (
-                _LAST_RESORT | challenge.clock | {"per_move": _LAST_RESORT["per_move"]}
-            )
+            challenge.clock["per_move"] = _LONGEST_WAIT
+            if timing.on_timeout == "moderator":
+                challenge.clock["on_timeout"] = "forfeit"
         elif "per_move" in challenge.clock and timing.per_move < HOUR:
             raise Illegal(Message("lobby.too_fast"))
