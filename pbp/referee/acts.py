@@ -56,10 +56,6 @@ class Acts:
             taken = self.sitting.seat_of(person) not in (None, seat)
             self._require(not taken, "two_seats", name=person.name)
         self._enter("replace", seat, accounts=people)
-        for cell in self.sitting.memo.cells:
-            author = cell.own_source.author if cell.own_source else None
-            if cell.seat == seat and self.sitting.seat_of(author) != seat:
-                cell.state = "spent"
 
     def forfeit(self, name: str) -> None:
         self._enter("forfeit", self._still_in(name))

@@ -59,8 +59,7 @@ def acted(sitting: Sitting, seat: str) -> None:
 
 
 def refused(sitting: Sitting, seat: str, source: Source) -> None:
-    clock = sitting.memo.clocks.get(seat)
-    if clock and not sitting.catching_up:
+    if clock := sitting.memo.clocks.get(seat):
         clock.nudge, clock.refusal = sitting.now + NUDGE_AFTER, source.revision
         # Only once, or bad moves would buy time.
         if clock.excused is None and clock.warned is not None:

@@ -24,11 +24,20 @@ def record(sitting: Sitting, entry: Entry) -> int:
     match = sitting.match
     sitting.add(entry)
     cells.rebase(sitting)
+    if entry.kind == "replace":
+        _drop_former_players_moves(sitting, entry.seat)
     clocks.follow(sitting, entry)
     is_move = entry.kind == "order" and entry.channel is Channel.OPEN
     summary = sitting.sheet.summary(sitting.view) if is_move else describe(match, entry)
     sitting.memo.summaries.append(sitting.words.say(summary, "summary"))
     return len(match.entries)
+
+
+def _drop_former_players_moves(sitting: Sitting, seat: str) -> None:
+    for cell in sitting.memo.cells:
+        author = cell.own_source.author if cell.own_source else None
+        if cell.seat == seat and sitting.seat_of(author) != seat:
+            cell.state = "spent"
 
 
 def announce(sitting: Sitting, numbers: Sequence[int], *more: Message) -> None:
