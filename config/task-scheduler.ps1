@@ -1,6 +1,6 @@
 # Has Windows run pbp every two minutes while you are logged in. Change both paths, and paste this
 # into PowerShell; it needs no administrator. To stop: Unregister-ScheduledTask pbp
-$python = "$HOME\pbp\Scripts\pythonw.exe"  # unlike python.exe, it opens no window
+$python = "$HOME\pbp-env\Scripts\pythonw.exe"  # unlike python.exe, it opens no window
 $config = "$HOME\referee\pbp.toml"
 
 $action = New-ScheduledTaskAction -Execute $python -Argument "-m pbp run --quiet --config `"$config`""

@@ -39,8 +39,8 @@ def edit(page: str, account: str, post: str | None, config: Path | None) -> None
             title = _edit(office, wiki, found, name)
         else:
             title = _post(office, wiki, found, name, post)
-        answers = office.address(found.talk_title if post is None else title)
     if title:
+        answers = found.talk_title if post is None else title
         terminal.say("cli.edit_saved", page=title, name=name, answers=answers)
     else:
         terminal.say("cli.edit_unchanged")

@@ -55,7 +55,7 @@ def _connect(api: str | None, folder: Path | None) -> "Wiki":
         from pbp.wiki.folder import FolderWiki
 
         # Opening a folder would make a wiki of it.
-        if not any(folder.glob("**/*.wiki")):
+        if not (folder / "history.sqlite").is_file():
             raise BadSettings(Message("verify.not_a_wiki", folder=str(folder)))
         return FolderWiki(folder, "")
     from pbp.wiki.discover import find_api

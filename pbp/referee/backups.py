@@ -95,13 +95,14 @@ def _opened(source: Path, private: Path) -> Iterator[Journal]:
 
 
 def _set_recovering(backup: Journal) -> int:
-    listings = backup.listings(active_only=True)
+    """Returns how many games were under way. A finished one may since have been reopened."""
+    listings = backup.listings()
     for listing in listings:
         memo = backup.memo(listing.id, Memo)
         memo.recovering = True
-        backup.write(listing._replace(wake=0), (), memo)
+        backup.write(listing._replace(wake=0, active=True), (), memo)
     outages.lost(backup)
-    return len(listings)
+    return sum(listing.active for listing in listings)
 
 
 def _put_aside_if_ruined(data: Path) -> Path | None:

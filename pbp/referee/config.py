@@ -83,17 +83,21 @@ def read_config(path: Path) -> Config:
 
 
 def _as_meant(given: dict[str, Any]) -> dict[str, Any]:
-    sections = {}
-    for title, section in given.items():
-        if isinstance(section, dict) and title.lower() == "games":
-            names = [re.sub(r"[\s_]+", "-", name.strip().lower()) for name in section]
-            if twice := [name for name in names if names.count(name) > 1]:
-                raise BadSettings(Message("core.setting_twice", name=f"games.{twice[0]}"))
-            section = dict(zip(names, section.values(), strict=True))
-        elif isinstance(section, dict):
-            section = {name: _value_meant(name.lower(), value) for name, value in section.items()}
-        sections[title] = section
-    return sections
+    """Where what people type has one meaning, puts it as the model has it."""
+    return {
+        title: _section_meant(title.lower(), section) if isinstance(section, dict) else section
+        for title, section in given.items()
+    }
+
+
+def _section_meant(title: str, section: dict[str, Any]) -> dict[str, Any]:
+    meant = {}
+    for typed, value in section.items():
+        name = re.sub(r"[\s_-]+", "-" if title == "games" else "_", typed.strip().lower())
+        if name in meant:
+            raise BadSettings(Message("core.setting_twice", name=f"{title}.{name}"))
+        meant[name] = _value_meant(name, value)
+    return meant
 
 
 def _value_meant(name: str, value: Any) -> Any:

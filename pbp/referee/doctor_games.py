@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbp.core.errors import PbpError
+from pbp.core.errors import PbpError, Refusal
 from pbp.core.message import Message
 from pbp.journal.store import Listing
 from pbp.referee import drawing, tampering
@@ -46,8 +46,12 @@ def _house(office: Office) -> House | None:
 def _check_game(
     office: Office, listing: Listing, house: House | None, poll: Poll | None, troubles: str
 ) -> Iterator[Finding]:
-    if not (house and listing.active):
+    try:
         match_of(office, listing.id).view()
+    except Refusal:  # its words could quote a secret order
+        yield found("fault", "no_replay")
+        return
+    if not (house and listing.active):
         return
     desk = Desk.open(office, house, listing.id, Report())
     sitting, memo = desk.sitting, desk.sitting.memo

@@ -1,0 +1,3 @@
+from tests.cli.conftest import club, nowhere
+
+__all__ = ["club", "nowhere"]
