@@ -1,6 +1,7 @@
 """Sealed posts from players, and letters to them."""
 
 import json
+from typing import TYPE_CHECKING
 
 from pbp.core.errors import Refusal
 from pbp.core.message import Message, Raw
@@ -14,6 +15,9 @@ from pbp.referee.memo import Notice
 from pbp.referee.moves import Move
 from pbp.referee.records import Letter
 from pbp.referee.sitting import Sitting, digest
+
+if TYPE_CHECKING:
+    from pbp.fairness.sealing import Contents
 
 
 def rule(sitting: Sitting, move: Move) -> None:
@@ -35,48 +39,52 @@ def rule(sitting: Sitting, move: Move) -> None:
 
 
 def _open(sitting: Sitting, move: Move, envelope: Envelope) -> None:
-    from pbp.fairness.sealing import is_public_key, unseal
+    from pbp.fairness.sealing import unseal
 
     match, seat, source = sitting.match, move.seat or "", move.source
     contents = unseal(sitting.house.private_key, seat_context(match.page_id, seat), envelope)
-    numbers = []
-    if is_public_key(contents.note) and contents.note != match.keys.get(seat):
-        entry = Entry("key", source.time, "player", seat, contents.note, source=source)
-        numbers.append(ledger.record(sitting, entry))
+    numbers, refusal = [], None
+    # The order comes first: if the game's code fails on it, nothing is journalled yet.
     try:
         if contents.text:
-            order = match.rules.parse(match.state, seat, contents.text)
-            match.rules.check(match.state, seat, order, Channel.SEALED)
-            entry = Entry(
-                "order",
-                source.time,
-                "player",
-                seat,
-                str(order),
-                Channel.SEALED,
-                contents.text,
-                contents.salt,
-                source,
-            )
-            numbers.append(ledger.record(sitting, entry))
-            clocks.acted(sitting, seat)
-        elif not numbers:
-            # Whoever sends the same key again has probably lost the letter.
-            sitting.memo.letters.pop(seat, None)
-            sitting.say(move.key, "secret", Message("referee.same_key", to=replies.address(source)))
-    except Refusal as refusal:
+            numbers.append(_play(sitting, move, contents))
+    except Refusal as error:
+        refusal = error
+    if contents.note not in ("", match.keys.get(seat)) and not match.outcome:
+        entry = Entry("key", source.time, "player", seat, contents.note, source=source)
+        numbers.append(ledger.record(sitting, entry))
+    if refusal:
         _refuse_in_secret(sitting, move, refusal)
     else:
         moves.settle(sitting, move)
+    if not (numbers or refusal):
+        # Whoever sends the same key again has probably lost the letter.
+        sitting.memo.letters.pop(seat, None)
+        sitting.say(move.key, "secret", Message("referee.same_key", to=replies.address(source)))
     ledger.announce(sitting, numbers)
 
 
+def _play(sitting: Sitting, move: Move, contents: "Contents") -> int:
+    match, seat, source = sitting.match, move.seat or "", move.source
+    order = match.rules.parse(match.state, seat, contents.text)
+    match.rules.check(match.state, seat, order, Channel.SEALED)
+    secret = Channel.SEALED, contents.text, contents.salt
+    entry = Entry("order", source.time, "player", seat, str(order), *secret, source)
+    number = ledger.record(sitting, entry)
+    clocks.acted(sitting, seat)
+    return number
+
+
 def _refuse_in_secret(sitting: Sitting, move: Move, refusal: Refusal) -> None:
-    if sitting.match.rules.discreet:
-        replies.refuse(sitting, move, refusal.message)
-    else:
+    match = sitting.match
+    if not match.rules.discreet:
         sent = _send(sitting, move.seat or "", move.key, "", refusal.message)
         replies.refuse(sitting, move, Message("referee.secret_reason"), sent)
+    elif any(duty.secret for duty in match.duties):
+        replies.refuse(sitting, move, refusal.message)
+    else:
+        # The rules now take any text for an open order, and may quote it.
+        replies.refuse(sitting, move, Message("referee.nothing_to_seal"))
 
 
 def facts_of(letter: Message) -> str:
@@ -119,8 +127,7 @@ def write_letters(sitting: Sitting) -> None:
     if lines:
         # A letter can be asked for again while the journal stands still.
         again = sum(key.startswith(sitting.own_key(f"{label}.")) for key in memo.said)
-        key = f"{label}.{again if not sitting.memo.recovering else 0}"
-        sitting.say(key, "letters", *lines, records=records)
+        sitting.say(f"{label}.{again}", "letters", *lines, records=records)
 
 
 def _send(sitting: Sitting, seat: str, label: str, facts: str, letter: Message) -> Message:

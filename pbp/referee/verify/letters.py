@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from pbp.core.errors import Refusal
-from pbp.fairness.envelope import find_envelopes
+from pbp.fairness.envelope import Envelope, find_envelopes
 from pbp.referee.match import Match
 from pbp.referee.records import Letter
 from pbp.referee.sealed import letter_commitment, reason_commitment
@@ -15,10 +15,10 @@ from pbp.referee.verify.visit import records
 _HASH = re.compile(r"\b[0-9a-f]{64}\b")
 
 
-def letters_in(notice: Notice) -> list[str]:
-    """The commitments of the sealed letters that a reader of the page sees."""
+def letters_in(notice: Notice) -> list[Envelope]:
+    """The sealed letters that a reader of the page sees."""
     try:
-        return [one.commitment for one in find_envelopes(notice.visible) if one.to_player]
+        return [one for one in find_envelopes(notice.visible) if one.to_player]
     except Refusal:
         return []
 
@@ -44,7 +44,8 @@ class Letters:
                 self.verdict.refute(notice.revision, "letter", seat=record.seat)
         for notice in self.talk.notices:
             honest = {one.commitment for one in notice.records if isinstance(one, Letter)}
-            sent = {*letters_in(notice), *(_HASH.findall(notice.visible) if honest else ())}
+            sent = {envelope.commitment for envelope in letters_in(notice)}
+            sent.update(_HASH.findall(notice.visible) if honest else ())
             label = notice.key.partition("-")[2]
             honest.update(reason_commitment(match, seat, label) for seat in match.seats)
             if sent - honest:

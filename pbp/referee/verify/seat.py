@@ -1,21 +1,23 @@
 """What the players' page does, for a player at a shell: seals orders, and opens letters."""
 
 import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pbp.core.errors import BadSettings, PbpError, Refusal, Unreadable
+from pbp.core.errors import BadSettings, PbpError, Unreadable
 from pbp.core.files import read_text
 from pbp.core.message import Message
 from pbp.core.rules import Channel
 from pbp.fairness.commitments import new_salt, seat_context
-from pbp.fairness.envelope import find_envelopes
 from pbp.fairness.sealing import Contents, new_key, public_key, seal, unseal
 from pbp.journal.private import private_file
 from pbp.referee.acts import find_seat
 from pbp.referee.catalogue import standard_words
-from pbp.referee.records import Letter
+from pbp.referee.records import Announcement, Letter
 from pbp.referee.verify.game import new_match
+from pbp.referee.verify.letters import letters_in
+from pbp.referee.verify.talk import Notice
 from pbp.referee.verify.visit import Visit, records
 
 
@@ -58,20 +60,27 @@ class Seat:
         return order
 
     def letters(self, key: str) -> list[str]:
-        """The newest letter, and any reasons for refusals that came after it."""
-        sent = [one for _, one in records(self.talk.notices, Letter) if one.seat == self.name]
-        found: list[Contents] = []
-        for notice in reversed(self.talk.notices):
-            with suppress(Refusal):
-                for envelope in find_envelopes(notice.visible):
-                    with suppress(Unreadable):
-                        found.insert(0, unseal(key, self.context, envelope))
-            if found and found[0].text:
-                break
-            if sent and any(record is sent[-1] for record in notice.records):
-                if found:
-                    break
-                raise PbpError(Message("verify.letter_shut", seat=self.name))
-        if not found:
-            raise PbpError(Message("verify.no_letter", seat=self.name))
-        return [contents.note for contents in found]
+        """The newest letter, and the reason for a refusal if one came with it or after it."""
+        notices = self.talk.notices
+        sent = [notice for notice, letter in records(notices, Letter) if letter.seat == self.name]
+        accepted = [
+            notice.revision
+            for notice, record in records(notices, Announcement)
+            if (record.entry.kind, record.entry.seat) == ("order", self.name)
+        ]
+        since = max([0, *accepted, *(notice.revision for notice in sent[-2:-1])])
+        recent = (notice for notice in notices if notice.revision > since)
+        # A reason is a letter with no facts.
+        reasons = [one.note for one in self._opened(recent, key) if not one.text]
+        letters = [one.note for one in self._opened(sent[-1:], key)]
+        if not (letters or reasons):
+            raise PbpError(
+                Message(f"verify.{'letter_shut' if sent else 'no_letter'}", seat=self.name)
+            )
+        return letters + reasons[-1:]
+
+    def _opened(self, notices: Iterable[Notice], key: str) -> Iterator[Contents]:
+        for notice in notices:
+            for envelope in letters_in(notice):
+                with suppress(Unreadable):
+                    yield unseal(key, self.context, envelope)

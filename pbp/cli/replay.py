@@ -1,0 +1,54 @@
+"""pbp replay."""
+
+import re
+from pathlib import Path
+
+import click
+
+from pbp.cli import terminal
+from pbp.cli.options import config_option, open_office
+
+_LONGEST_NAME = 100
+
+
+def _file_for(title: str) -> Path:
+    """The suffix also keeps it clear of the names that Windows reserves."""
+    name = re.sub(r"\W+", "-", title).strip("-")[:_LONGEST_NAME]
+    return Path(f"{name or 'game'}-replay.html")
+
+
+@click.command()
+@click.argument("page")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Where to write it; - is standard output. Without it, the file is named after the page.",
+)
+@click.option("--language", type=click.Choice(["en", "ru"]), help="If not that of the game.")
+@config_option
+def replay(page: str, output: Path | None, language: str | None, config: Path | None) -> None:
+    """Write a game as one HTML page that steps through it move by move.
+
+    Until the game is over, the file holds only what is public, so it is safe to share.
+
+    \b
+    pbp replay "Our game"
+    pbp replay "Our game" -o game.html --language en
+    """
+    from pbp.referee.catalogue import words_in
+    from pbp.referee.desk import match_of
+    from pbp.referee.replay import replay as build
+
+    with open_office(config) as office:
+        listing = office.find(page)
+        match = match_of(office, listing.id)
+        words = words_in(language or match.setup.language, office.templates)
+    html = build(match, words, listing.title)
+    if output == Path("-"):
+        click.echo(html)
+        return
+    output = output or _file_for(listing.title)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(html, "utf-8", newline="\n")
+    terminal.say("replay.written", path=str(output), over=bool(match.outcome))

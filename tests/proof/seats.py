@@ -1,0 +1,51 @@
+"""Players who post random legal orders, for games too long to write out."""
+
+from pbp.fairness.commitments import new_salt, seat_context
+from pbp.fairness.sealing import Contents, seal
+from pbp.referee.desk import match_of
+from pbp.referee.office import Office
+
+
+def peek(game):
+    """The referee's own match and public key."""
+    with Office.open(game.club.config) as office:
+        return match_of(office, office.find(game.title).id), office.keys.public
+
+
+def envelope(game, seat, text, player_key=""):
+    """Sealed with none of the checks that pbp seal makes."""
+    match, key = peek(game)
+    contents = Contents(text, new_salt(), player_key)
+    return str(seal(key, seat_context(match.page_id, seat), contents, match.rules.sealed_size))
+
+
+def play_randomly(game, random, rounds):
+    """In each round all who owe an order post one, in the table or on the talk page."""
+    for _ in range(rounds):
+        match, _ = peek(game)
+        if match.outcome:
+            break
+        for duty in match.duties:
+            game.stage.clock.advance(minutes=2)
+            text = str(match.rules.random_order(match.state, duty.seat, random))
+            if duty.secret:
+                game.post(f"{envelope(game, duty.seat, text)} ~~~~", duty.seat)
+            elif random.random() < 0.5:
+                game.post(f"Ход: {text} ~~~~", duty.seat)
+            else:
+                _type(game, match, duty.seat, text)
+        game.club.run()
+    return game
+
+
+def _type(game, match, seat, text):
+    from pbp.referee.catalogue import standard_words
+
+    page = game.text
+    reading = match.sheet(standard_words(match.setup.language)).read(page, match.view())
+    slots = sorted((slot.number, slot.span) for slot in reading.slots if slot.seat == seat)
+    if slots:
+        start, end = slots[0][1]
+        game.stage.edit(game.title, page[:start] + text + page[end:], seat)
+    else:
+        game.post(f"Ход: {text} ~~~~", seat)

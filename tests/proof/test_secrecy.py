@@ -1,0 +1,95 @@
+"""Nothing that the referee publishes depends on a secret that is yet to be revealed."""
+
+import re
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from pbp.games.civil_war.rules import Cell
+from pbp.referee.records import Announcement, Opening, notices_in
+from tests.proof.outsider import post_sealed
+from tests.proof.seats import envelope, peek
+from tests.support.club import Club
+from tests.support.folder_stage import Clock, FolderStage
+
+_SEALED = re.compile(r"PBP1SEAL[a-z2-7 ]*PBP1END|\b[0-9a-f]{64}\b|\b[a-z2-7]{52}\b")
+_RECORD = re.compile(r"<!-- pbp:record \S+ -->")
+
+
+def masked(text):
+    """A hash or a sealed text gives away only its length, and a record is read for what it says."""
+    records = [record for notice in notices_in(text) for record in notice.records]
+    assert all(isinstance(record, Opening | Announcement) for record in records)
+    return _SEALED.sub(lambda found: str(len(found[0])), _RECORD.sub("", text) + repr(records))
+
+
+def twins(random, cells):
+    """Volleys, and two pairs of placements that they cannot tell apart."""
+
+    def answers(placements):
+        soldiers = placements[0] + placements[1]
+        return [
+            ([shot in own for own in placements], min(5, *map(shot.distance, soldiers)))
+            for shot in shots
+        ]
+
+    one = [random.sample(cells, 5), random.sample(cells, 5)]
+    spared = [cell for cell in cells if cell not in one[0] + one[1]]
+    shots = [one[1][0], *random.sample(spared, 12)]
+    other = [list(own) for own in one]
+    for _ in range(300):
+        trial = [list(own) for own in other]
+        own = random.choice(trial)
+        own[random.randrange(5)] = random.choice([cell for cell in cells if cell not in own])
+        other = trial if answers(trial) == answers(one) else other
+    assert all(set(a) != set(b) for a, b in zip(one, other, strict=True))
+    return [shots[:5], shots[5:9], shots[9:]], one, other
+
+
+def spell(cells: list[Cell]):
+    return ", ".join(map(str, cells))
+
+
+def published(folder, seed, volleys, placements):
+    """Every revision, mail and printed line of one game."""
+    random, (anns, bobs) = Random(seed), placements
+    with closing(FolderStage(folder / "wiki", clock=Clock())) as stage:
+        club = Club(stage, folder)
+        stage.title = lambda: "Game"
+        game = club.new(placed=False)
+        for wrong in anns[:4], [*anns[:4], anns[0]]:
+            game.post(f"{envelope(game, 'Ann', spell(wrong))} ~~~~", "Ann")
+        post_sealed(game, "Ann", spell(anns))
+        printed = [club.run().output]
+        if random.random() < 0.5:
+            post_sealed(game, "Bob", spell(bobs))
+        else:
+            printed.append(game.do("place", "Bob", spell(bobs)).output)
+        for seat, own, volley in zip(
+            ("Ann", "Bob", "Ann"), (anns, bobs, anns), volleys, strict=True
+        ):
+            game.post(f"{envelope(game, seat, spell(own[:3]) + ' Я1')} ~~~~", seat)
+            printed.append(club.run().output)
+            # Ann's second volley is a shot short, and is refused.
+            game.post(f"Ход: {spell(volley)} ~~~~", seat)
+            printed += [club.run("--dry-run").output, club.run().output]
+        printed.append(club.wait(days=2).output)
+        assert len(peek(game)[0].state.volleys) == 2
+        printed.append(game.do("replay", "-o", "-").output)
+        titles = "Game", stage.talk("Game"), stage.user_talk("Ann"), stage.user_talk("Bob")
+        revisions = [one for title in titles for one in stage.history(title)]
+        return [
+            *((one.id, one.summary, masked(one.text)) for one in revisions),
+            *stage.mail("Ann"),
+            *stage.mail("Bob"),
+            *printed,
+        ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_games_that_differ_only_in_unrevealed_secrets_look_the_same(club, tmp_path, seed):
+    cells = list(peek(club.new(placed=False))[0].rules.board.cells)
+    volleys, *pairs = twins(Random(seed), cells)
+    one, other = (published(tmp_path / str(n), seed, volleys, pair) for n, pair in enumerate(pairs))
+    assert one == other
