@@ -8,20 +8,10 @@ from pbp.core.message import Message
 from pbp.games.smuta.rules.state import Entry
 
 _TURN = "smuta.log_turn"
+_DEALING = {f"smuta.log_{key}" for key in ("party", "draws", "party_card")}
 # Too slight to be the news in the banner.
-_ROUTINE = frozenset(
-    f"smuta.log_{key}"
-    for key in (
-        "party",
-        "draws",
-        "discards",
-        "party_card",
-        "reshuffle",
-        "roll_off",
-        "order",
-        "turn",
-    )
-)
+_ROUTINE = {_TURN, *_DEALING}
+_ROUTINE |= {f"smuta.log_{key}" for key in ("discards", "reshuffle", "roll_off", "order")}
 
 
 class Paragraph(NamedTuple):
@@ -36,11 +26,17 @@ def seasons(log: Sequence[Entry]) -> dict[int, tuple[Entry, ...]]:
 
 def paragraphs(entries: Sequence[Entry]) -> list[Paragraph]:
     found: list[Paragraph] = []
+    dealt: dict[str, Paragraph] = {}  # a Party's draws as the season opens are told together
     phase = None
     for _, party, message in entries:
         if message.key == _TURN:
             found.append(Paragraph(None if message == phase else message, party, []))
             phase = message
+        elif phase is None and message.key in _DEALING:
+            if party not in dealt:
+                dealt[party] = Paragraph(None, party, [])
+                found.append(dealt[party])
+            dealt[party].lines.append(message)
         elif found and found[-1].party == party:
             found[-1].lines.append(message)
         else:
