@@ -183,7 +183,8 @@ def test_a_bare_verb_is_no_order_even_with_one_army():
 
 
 def test_an_overlong_order_is_refused_with_the_limit(table):
-    assert "4000" in said(table.refusal(MOSCOW, "пас; " * 10**6).message)
+    for text in ("пас; " * 10**6, "Басманов идёт " + "Тула " * 20):
+        assert "4000" in said(table.refusal(MOSCOW, text).message)
 
 
 def test_any_jumble_of_the_games_words_is_refused_or_played_and_read_back():

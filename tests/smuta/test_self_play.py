@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from pbp.core.errors import Refusal
 from pbp.core.rules import Audience, Channel
 from pbp.games.smuta import GAME, selfplay
 from pbp.games.smuta.player import purposeful_order
@@ -93,6 +94,29 @@ def test_players_may_leave_at_any_moment(short, seed):
             rules.apply(state, seat, rules.random_order(state, seat, random), Channel.SEALED, dice)
         selfplay.check_counters(rules, state)
     assert not state.players[rules.party(state, state.outcome.winners[0])].out
+
+
+def test_whether_an_open_order_is_refused_does_not_depend_on_a_secret(short):
+    def verdict(state, seat, text):
+        try:
+            rules.check(state, seat, rules.parse(state, seat, text), Channel.OPEN)
+        except Refusal as refusal:
+            return refusal.message
+        return None
+
+    rules, dice, random = Smuta("ABCD", short), SeededDice(4), Random(4)
+    state, earlier, refused = rules.set_up(dice), ["pass"], set()
+    while not rules.outcome(state):
+        seat = random.choice(rules.owed(state)).seat
+        order = rules.random_order(state, seat, random)
+        earlier += [str(step) for step in order.steps]
+        other = selfplay.scramble(rules, state, "nobody", random)
+        for text in earlier[-12:]:
+            anyone = random.choice(rules.seats)
+            assert verdict(state, anyone, text) == verdict(other, anyone, text)
+            refused.add(verdict(state, anyone, text) is not None)
+        rules.apply(state, seat, order, Channel.SEALED, dice)
+    assert refused == {True, False}
 
 
 def test_the_audit_notices_a_lost_card_and_a_leak(monkeypatch):

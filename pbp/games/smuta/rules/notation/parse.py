@@ -36,7 +36,8 @@ class Reader(PoliticalReader, MilitaryReader):
             steps += self._headings(sentence)
             for clause in clauses(self.lexicon, sentence) if sentence else ():
                 steps += self._steps(clause)
-            if len(steps) > MAX_STEPS or any(len(step.what) > MAX_LIST for step in steps):
+            longest = max((len(s.who + s.what + s.where) for s in steps), default=0)
+            if len(steps) > MAX_STEPS or longest > MAX_LIST:
                 raise Unreadable(Message("smuta.too_long", letters=MAX_LENGTH, steps=MAX_STEPS))
         if all(step.verb == "season" for step in steps):
             raise needs("order")
