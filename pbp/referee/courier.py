@@ -9,7 +9,7 @@ from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.referee.memo import Notice, marker
 from pbp.referee.office import Office
-from pbp.referee.records import SUMMARY_PREFIX
+from pbp.referee.records import SUMMARY_PREFIX, Announcement, Opening, published_in
 from pbp.referee.sitting import Sitting
 from pbp.wiki.errors import Conflict, Denied, PageMissing, Unreachable
 from pbp.wiki.protocol import Revision
@@ -49,13 +49,23 @@ class Courier:
                     self.troubles.append(error)
                     return
                 if notice.to == "talk":
-                    # The game goes on, and the notice waits for the talk page to open again.
+                    # The notice waits for the talk page to open again.
                     self._talk_denied = True
                     self.troubles.append(error)
                     continue
                 self._undelivered(notice, error)
             memo.outbox = [other for other in memo.outbox if other.key != notice.key]
             self.keep()
+
+    def owes_commitment(self) -> bool:
+        """A ruling that came before the hash of a secret would prove nothing."""
+        waiting = (notice for notice in self.sitting.memo.outbox if notice.to == "talk")
+        posts = (published_in(Revision(0, 0, None, notice.text), "") for notice in waiting)
+        return any(
+            isinstance(record, Opening) or (isinstance(record, Announcement) and record.sealed)
+            for post in filter(None, posts)
+            for record in post.records
+        )
 
     def _send(self, notice: Notice) -> None:
         if self._is_stale(notice):
@@ -102,7 +112,11 @@ class Courier:
 
     def _tell(self, notice: Notice) -> None:
         office = self.office
-        wish = office.journal.note(f"notify {notice.user}", str) or office.config.referee.notify
+        wish = (
+            self.sitting.wishes.get(notice.user)
+            or office.journal.note(f"notify {notice.user}", str)
+            or office.config.referee.notify
+        )
         if wish == "off":
             return
         if wish == "mail" and self.sitting.house.can_mail:

@@ -99,13 +99,14 @@ class Desk:
             self._read_at = max(self._read_at, asked_at)
         elif not was_deleted:
             self.troubles.append(PageMissing(Message("referee.deleted", page=memo.page.title)))
-
-    def attend(self) -> None:
-        sitting, memo = self.sitting, self.sitting.memo
+        # Before any act, which would otherwise count from a deadline that has not really passed.
         for since, until in outages.contact(self.office.journal).outages:
             if until > memo.credited:
                 clocks.credit(sitting, since, until)
                 memo.credited = until
+
+    def attend(self) -> None:
+        sitting, memo = self.sitting, self.sitting.memo
         level = memo.deleted or self._rule_and_publish()
         if not (memo.deleted or self.office.dry):
             if not sitting.match.outcome:
@@ -150,6 +151,9 @@ class Desk:
         """Whether an edit was needed."""
         sitting, memo, wiki = self.sitting, self.sitting.memo, self.office.wiki
         self.courier.deliver()
+        sitting.denied |= self.courier.owes_commitment()
+        if sitting.denied:
+            return True
         if self._unruled and not memo.summaries:
             return False
         sitting.now = wiki.now()

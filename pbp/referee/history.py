@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pbp.core.errors import PageBroken
 from pbp.journal.entries import Person, Source
-from pbp.referee import banner, cells, posts, tampering
+from pbp.referee import banner, cells, posts, tampering, too_late
 from pbp.referee.memo import Copy, Memo, Typed
 from pbp.referee.sitting import Sitting, digest
 from pbp.wiki.protocol import Revision
@@ -81,6 +81,8 @@ def _changed(sitting: Sitting, text: str, source: Source, *, by_referee: bool) -
     else:
         revert = digest(text) in memo.digests
         cells.observe(sitting, reading, text, source, revert=revert, spoils=spoils)
+        if not by_referee:
+            too_late.answer(sitting, text, source, blamed=spoils)
         memo.sound, memo.broken = "", None
 
 

@@ -116,21 +116,28 @@ class _Reader:
             level = (
                 (expected and shows(sitting, text))
                 or self._replay(lambda one: is_level(one, text))
-                # The wiki may have merged somebody's damage into it.
-                or self._replay(lambda one: faults(one, text) <= one.memo.blame.keys())
+                or self._replay(lambda one: self._is_level_but_for_damage(one, text))
             )
             self._release(len(self._held))
             if level and (not expected or len(sitting.match.entries) > count):
                 self._replayed = self.news = True
                 clocks.keep_time(sitting)
                 clocks.wind(sitting)
-        if level:
-            published(sitting, revision.id)
+            if level:
+                published(sitting, revision.id)
+            spoiled = bool(memo.blame) if expected else level and tampering.answer(sitting)
+            history.take(sitting, edit)
+            if spoiled and not memo.blame:
+                tampering.restored(sitting)
         self._ahead = None if level or expected else revision
-        spoiled = bool(memo.blame)
-        history.take(sitting, edit)
-        if spoiled and not memo.blame:
-            tampering.restored(sitting)
+
+    def _is_level_but_for_damage(self, sitting: Sitting, text: str) -> bool:
+        """The wiki may have merged somebody's edit into the referee's."""
+        trial, page = sitting.fork(), sitting.memo.page
+        for edit in self._held:
+            if edit.page_id == page.id and edit.revision.id > page.revision:
+                history.take(trial, edit)
+        return faults(trial, text) <= trial.memo.blame.keys()
 
     def _own_post(self, revision: Revision, before: str) -> None:
         sitting, memo = self.sitting, self.memo

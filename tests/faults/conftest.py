@@ -1,0 +1,45 @@
+import pytest
+
+from pbp.wiki.mediawiki import MediaWiki
+from tests.faults.duel import Duel
+from tests.faults.scripts import SCRIPTS
+from tests.faults.simulation import Simulation
+from tests.support.club import Club
+from tests.support.folder_stage import Clock, FolderStage
+from tests.support.proxy import Proxy
+
+
+@pytest.fixture(params=SCRIPTS)
+def simulation(request, tmp_path):
+    with Simulation(SCRIPTS[request.param], tmp_path) as played:
+        yield played
+
+
+@pytest.fixture
+def club(tmp_path):
+    """On a Russian folder wiki whose clock moves only when told to."""
+    stage = FolderStage(tmp_path / "wiki", clock=Clock())
+    stage.account("Mod")
+    yield Club(stage, tmp_path, referee={"moderators": ["Mod"]})
+    stage.close()
+
+
+@pytest.fixture
+def proxy(ru_wiki):
+    with Proxy(ru_wiki.api) as running:
+        yield running
+
+
+@pytest.fixture
+def real(ru_wiki, proxy, tmp_path, monkeypatch):
+    """On the real Russian wiki, through the proxy."""
+    # The wait guards against edit forms, which the stage's players do not use.
+    monkeypatch.setattr(MediaWiki, "_wait_out", lambda *_: None)
+    return Club(ru_wiki, tmp_path, wiki={"api": proxy.api})
+
+
+@pytest.fixture
+def duel(real, proxy):
+    started = Duel(real)
+    proxy.clear()
+    return started

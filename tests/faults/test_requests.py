@@ -1,0 +1,53 @@
+"""How much a run asks of the real wiki."""
+
+from contextlib import closing
+
+import pytest
+
+from pbp.journal.store import Journal
+from pbp.referee.memo import Memo
+
+
+def asked_for_text(proxy):
+    return [one for one in proxy.requests if "content" in one.values.get("rvprop", "")]
+
+
+@pytest.mark.parametrize(("games", "requests"), [(250, 1), (251, 2)])
+def test_an_idle_run_is_one_request_for_250_games(duel, real, proxy, games, requests):
+    with closing(Journal(real.folder / "pbp-data")) as journal:
+        (game,) = journal.listings()
+        memo = journal.memo(game.id, Memo)
+        # A poll cannot tell pages that are missing from pages that are unchanged.
+        for number in range(1, games):
+            titles = {"title": f"Idle {number}", "talk_title": f"Talk:Idle {number}"}
+            idle = game._replace(id=-number, page_revision=0, talk_revision=0, **titles)
+            journal.write(idle, (), memo)
+    assert real.run(env={"PBP_PASSWORD": None}).output == ""
+    assert proxy.actions == ["query"] * requests
+    assert not asked_for_text(proxy)
+
+
+def test_a_ruling_is_at_most_four_requests_and_reads_only_what_is_new(duel, real, proxy):
+    talk = real.stage.talk(duel.game.title)
+    for on_talk, with_chat in (False, True), (True, False), (False, False), (False, True):
+        seen = {real.stage.history(title)[-1].id for title in (duel.game.title, talk)}
+        duel.fire(on_talk=on_talk)
+        if with_chat:
+            duel.game.post(f"Удачи в ходе номер {len(duel.fired)}! ~~~~", "Stranger")
+        proxy.clear()
+        real.run()
+        assert proxy.actions == ["query"] * (2 + with_chat) + ["edit"]
+        if len(duel.fired) > 1:
+            assert {int(one.values["rvstartid"]) for one in asked_for_text(proxy)} <= seen
+        proxy.clear()
+        real.run()
+        assert proxy.actions == ["query"]
+    duel.check()
+
+
+def test_a_finished_game_costs_nothing(duel, real, proxy):
+    duel.game.do("end")
+    duel.game.post("Good game! ~~~~", "Stranger")
+    proxy.clear()
+    assert real.run().output == ""
+    assert proxy.requests == []

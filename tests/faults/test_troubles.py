@@ -1,0 +1,167 @@
+"""What needs a person is reported once, stops only its own game, and costs no player any time."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+from unittest.mock import patch
+
+import pytest
+
+from pbp.core.message import Message
+from pbp.wiki.errors import Denied, Unreachable
+from pbp.wiki.folder import FolderWiki
+from pbp.wiki.protocol import Poll
+from tests.faults.duel import Duel
+from tests.support import proxy as faults
+
+TIMED = ("--clock=per_move=1d", "--clock=grace=0", "--clock=on_timeout=forfeit")
+CAPTCHA = (
+    "wfLoadExtension( 'ConfirmEdit' ); $wgCaptchaTriggers['edit'] = true;"
+    "$wgRevokePermissions['bot']['skipcaptcha'] = true;"
+)
+
+
+@contextmanager
+def switched(switch, name):
+    switch(name)
+    try:
+        yield
+    finally:
+        switch(name, on=False)
+
+
+def test_a_block_a_protection_a_captcha_and_a_filter_are_each_reported_once(duel, real, proxy):
+    stage = real.stage
+    troubles = {
+        "lift the block": lambda: switched(stage.block, stage.referee),
+        "lift the protection": lambda: switched(stage.protect, duel.game.title),
+        "captcha": lambda: stage.settings(CAPTCHA),
+        "A filter": lambda: stage.settings("$wgSummarySpamRegex = [ '/мимо/' ];"),
+    }
+    for words, trouble in troubles.items():
+        duel.round()
+        with trouble():
+            assert real.run(code=1).output.count(words) == 1
+            # An outage in between is no reason to say it again.
+            proxy.on(faults.edit, faults.drop)
+            real.run(code=75)
+            assert real.run(code=1).output == ""
+        real.run()
+        duel.check()
+
+
+def test_a_block_is_one_report_for_all_games_and_a_new_block_is_news(club):
+    duels = Duel(club), Duel(club)
+    for _ in range(2):
+        for duel in duels:
+            duel.fire()
+        with switched(club.stage.block, club.stage.referee):
+            assert club.run(code=1).output.count("blocked") == 1
+        club.run()
+    for duel in duels:
+        duel.check()
+
+
+def test_a_moderator_is_told_of_a_protection_once_and_other_games_go_on(club):
+    stuck, other = Duel(club), Duel(club)
+    stuck.fire()
+    with switched(club.stage.protect, stuck.game.title):
+        for _ in range(3):
+            other.fire()
+            club.run(code=1)
+    other.check()
+    assert len(club.stage.history("User talk:Mod")) == 1
+
+
+def test_a_damaged_game_does_not_stop_the_others(club):
+    damaged, other = Duel(club), Duel(club)
+    with closing(sqlite3.connect(club.folder / "pbp-data" / "journal.sqlite")) as journal, journal:
+        journal.execute("UPDATE memos SET body = x'00' WHERE game = (SELECT min(id) FROM games)")
+    damaged.fire()
+    other.fire()
+    assert "pbp restore" in club.run(code=1).stderr
+    other.check()
+
+
+def test_no_ruling_comes_before_the_hash_of_a_placement(club):
+    game = club.new(placed=False)
+    game.do("place", "Ann", "А1, А2, А3, А4, А5")
+    edits = len(game.edits())
+    with switched(club.stage.protect, club.stage.talk(game.title)):
+        game.do("place", "Bob", "М1, М2, М3, М4, М5", code=1)
+        club.run(code=1)
+        assert len(game.edits()) == edits
+    club.run()
+    assert len(game.edits()) == edits + 1
+
+
+def failing(error):
+    return patch.object(FolderWiki, "poll", side_effect=error)
+
+
+OUTAGES = {
+    "down": lambda: failing(Unreachable(Message("wiki.down", address=""))),
+    "closed": lambda: failing(Denied(Message("wiki.no_api_here", address=""), "http-404")),
+    "read-only": lambda: patch.object(FolderWiki, "poll", return_value=Poll({}, read_only=True)),
+}
+
+
+@pytest.mark.parametrize("outage", OUTAGES.values(), ids=OUTAGES)
+@pytest.mark.parametrize("first_command", [("run",), ("adjust", "nothing"), ("extend", "1m")])
+def test_an_outage_is_given_back_to_the_clock(club, outage, first_command):
+    game = Duel(club, *TIMED).game
+    club.wait(hours=20)
+    with outage():
+        for _ in range(3):
+            club.stage.clock.advance(hours=10)
+            assert club.run(code=None).exit_code
+    game.do(*first_command, code=None)
+    club.wait(hours=3, minutes=55)
+    assert game.status["state"] == "playing"
+    club.wait(minutes=10)
+    assert game.status["state"] == "finished"
+
+
+def test_a_real_read_only_mode_is_seen_by_a_run_with_nothing_to_write(real):
+    Duel(real, *TIMED)
+    with real.stage.settings("$wgReadOnly = 'Upgrading';"):
+        assert "Clocks stand still" in real.run(code=75).stderr
+
+
+def test_a_blocked_referee_times_nobody_out_unwarned(club):
+    duel = Duel(club, "--clock=per_move=1d", "--clock=grace=1h", "--clock=on_timeout=forfeit")
+    with switched(club.stage.block, club.stage.referee):
+        for _ in range(3):
+            club.stage.clock.advance(days=1)
+            club.run(code=1)
+    club.wait(minutes=1)
+    assert duel.game.status["state"] == "playing"
+    assert "overdue" in club.stage.text(club.stage.user_talk(duel.on_turn))
+
+
+def test_a_reminder_that_was_held_up_does_not_go_to_a_player_who_has_moved(club):
+    duel = Duel(club)
+    player = duel.on_turn
+    club.stage.clock.advance(hours=2)
+    slow_down = Unreachable(Message("wiki.slow_down"), players_too=False)
+    with patch.object(FolderWiki, "append", side_effect=slow_down):
+        club.run(code=75)
+    duel.fire()
+    club.run()
+    duel.check()
+    assert club.stage.text(club.stage.user_talk(player)) is None
+
+
+def test_a_reminder_whose_reply_was_lost_is_not_repeated_once_its_reader_has_removed_it(club):
+    duel, append = Duel(club), FolderWiki.append
+    page = club.stage.user_talk(duel.on_turn)
+
+    def lose_reply(*arguments):
+        append(*arguments)
+        raise Unreachable(Message("wiki.down", address=""))
+
+    club.stage.clock.advance(hours=2)
+    with patch.object(FolderWiki, "append", lose_reply):
+        club.run(code=75)
+    club.stage.edit(page, "Read it.", duel.on_turn)
+    club.run()
+    assert club.stage.text(page) == "Read it."
