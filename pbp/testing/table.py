@@ -106,6 +106,7 @@ class Table:
 
     def run(self) -> list[str]:
         """One run of the referee. Returns its replies on the talk page, as plain text."""
+        catalogue.register(self._game)  # another table may have closed meanwhile
         before = len(self._talk())
         with readable_errors(self._game):
             for trouble in run(self._office).troubles:
@@ -162,6 +163,7 @@ class Table:
         return self._match().state
 
     def _match(self) -> Match:
+        catalogue.register(self._game)
         return match_of(self._office, self._page.id)
 
     def _talk(self) -> str:

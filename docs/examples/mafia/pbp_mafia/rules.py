@@ -10,7 +10,7 @@ from pbp_mafia.notation import Choice, Notation
 
 @dataclass(frozen=True)
 class Settings:
-    mafia: int = 0  # 0: one player in four
+    players_per_mafia: int = 4
 
 
 @dataclass
@@ -32,9 +32,9 @@ class Mafia(pbp.Rules[State, Choice, dict[str, Any]]):
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
         super().__init__(seats, settings)
         self.notation = Notation(seats)
-        self.mafia = settings["mafia"] or len(seats) // 4
-        if not 0 < self.mafia < len(seats) / 2:
-            raise pbp.BadSettings(Message("mafia.too_many"))
+        if not 3 <= settings["players_per_mafia"] <= len(seats):
+            raise pbp.BadSettings(Message("mafia.bad_share", most=len(seats)))
+        self.mafia = len(seats) // settings["players_per_mafia"]
         lengths = [len(seat.encode()) for seat in seats]
         self.sealed_size, self.letter_size = 64 + max(lengths), 512 + 3 * sum(lengths)
 
@@ -46,9 +46,9 @@ class Mafia(pbp.Rules[State, Choice, dict[str, Any]]):
 
     def owed(self, state: State) -> list[Duty]:
         turn, given = f"{state.day} {state.night}", state.choices
-        what = Message("mafia.duty", night=state.night)
+        what = {s: Message("mafia.duty", night=state.night, again=s in given) for s in state.alive}
         return [
-            Duty(seat, turn, what, secret=state.night, optional=seat in given)
+            Duty(seat, turn, what[seat], secret=state.night, optional=seat in given)
             for seat in state.alive
             if seat not in given or not (state.night or given[seat].final)
         ]

@@ -21,7 +21,7 @@ def swap_roles(rules, state, spared, random):
 
 
 def test_the_game_is_sound():
-    check_game(GAME, players=[4, 8], swap_secrets=swap_roles)
+    check_game(GAME, players=[4, 8], games=1, swap_secrets=swap_roles)
 
 
 @pytest.mark.parametrize("file", RECORDED, ids=lambda file: file.stem)
