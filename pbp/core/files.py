@@ -1,8 +1,10 @@
 """Reads text files however people saved them."""
 
 import codecs
+import re
 import tomllib
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +65,11 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
+        # Text copied from a web page or a chat brings no-break spaces and a fence with it.
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(re.sub(r"(?m)^```\w*$", "", text).replace("\u00a0", " "))
         raise BadSettings(Message("core.bad_toml", name=str(path), reason=str(error))) from None

@@ -59,3 +59,9 @@ def test_each_trouble_with_a_file_has_its_own_message(tmp_path):
 def test_toml_from_notepad_is_read(tmp_path):
     (tmp_path / "a.toml").write_bytes('"Аня" = "А2"\r\n'.encode("utf-16"))
     assert read_toml(tmp_path / "a.toml") == {"Аня": "А2"}
+
+
+def test_toml_pasted_from_a_chat_is_read(tmp_path):
+    path = tmp_path / "placements.toml"
+    path.write_text('```toml\n"Jose"\u00a0=\u00a0"А1"\n```\n', "utf-8")
+    assert read_toml(path) == {"Jose": "А1"}
