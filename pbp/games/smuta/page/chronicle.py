@@ -18,6 +18,7 @@ class Paragraph(NamedTuple):
     phase: Message | None  # if one begins here
     party: str
     lines: list[Message]  # none if the Party let its turn go by
+    inner: bool = False  # part of the turn above, such as a side's roll in a battle
 
 
 def seasons(log: Sequence[Entry]) -> dict[int, tuple[Entry, ...]]:
@@ -40,7 +41,7 @@ def paragraphs(entries: Sequence[Entry]) -> list[Paragraph]:
         elif found and found[-1].party == party:
             found[-1].lines.append(message)
         else:
-            found.append(Paragraph(None, party, [message]))
+            found.append(Paragraph(None, party, [message], inner=phase is not None))
     return found
 
 

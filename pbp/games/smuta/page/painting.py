@@ -13,7 +13,7 @@ from pbp.games.smuta.page.pen import Pen
 
 PAPER, BAND, INK, FAINT = "#f7f0dc", "#eadfc2", "#2b2118", "#62523e"
 ROAD, WORTH, GOLD, WHITE, WATER = "#a68b5f", "#a3330f", "#f5b81c", "#ffffff", "#bcd8e4"
-_HEAD, _ROW, _PAD = 46, 32, 16
+HEAD, _ROW, _PAD = 46, 32, 16
 _LAND = 40  # how far a holder's tint reaches
 _NOBODY = Holding(None, crown=False)
 
@@ -50,22 +50,22 @@ def paint(chart: Chart) -> bytes:
     width, height = layout.frame.right, layout.frame.bottom
     legend = list(_legend(chart, width))
     foot = legend[-1][0][1] + _ROW / 2 + 6
-    pen = Pen(width, _HEAD + height + foot, PAPER)
-    pen.down = _HEAD
+    pen = Pen(width, HEAD + height + foot, PAPER)
+    pen.down = HEAD
     _land(pen, chart, layout)
     _pieces(pen, chart, layout)
-    pen.down = _HEAD + height
+    pen.down = HEAD + height
     pen.plate(Box(0, 0, width, foot), BAND, FAINT)
     for (x, y), icon, text in legend:
         icon(pen, (x + 14, y))
         pen.write((x + 35, y), text, "legend", INK)
     pen.down = 0
-    pen.plate(Box(0, 0, width, _HEAD), BAND, FAINT)
-    pen.write((_PAD, _HEAD / 2), chart.title, "title", INK)
+    pen.plate(Box(0, 0, width, HEAD), BAND, FAINT)
+    pen.write((_PAD, HEAD / 2), chart.title, "title", INK)
     start = width - _PAD - lettering.width(chart.note, "point")
     if start > 2 * _PAD + lettering.width(chart.title, "title"):
-        pen.write((start, _HEAD / 2), chart.note, "point", FAINT)
-    pen.plate(Box(0, 0, width - 0.5, _HEAD + height + foot - 0.5), None, FAINT)
+        pen.write((start, HEAD / 2), chart.note, "point", FAINT)
+    pen.plate(Box(0, 0, width - 0.5, HEAD + height + foot - 0.5), None, FAINT)
     return pen.png()
 
 
