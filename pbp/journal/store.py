@@ -43,7 +43,7 @@ class Listing(NamedTuple):
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
@@ -63,7 +63,7 @@ class Journal:
     def __init__(self, folder: Path, *, scratch: bool = False) -> None:
         """A scratch journal is a copy in memory: nothing written to it is kept."""
         self.path = folder / FILE_NAME
-        with _explained(self.path):
+        with explained(self.path):
             if scratch:
                 self._database = sqlite3.connect(":memory:", isolation_level=None)
                 if self.path.exists():
@@ -119,7 +119,7 @@ class Journal:
 
     def note(self, name: str, shape: type[T]) -> T | None:
         for (body,) in self._rows("SELECT body FROM notes WHERE name = ?", name):
-            with _explained(self.path):
+            with explained(self.path):
                 return msgspec.json.decode(body, type=shape)
         return None
 
@@ -142,7 +142,7 @@ class Journal:
     def backup(self, target: Path) -> None:
         """A consistent copy, even while a run is writing. It takes the target's name when whole."""
         partial = target.with_name(target.name + ".part")
-        with _explained(target):
+        with explained(target):
             try:
                 with closing(_connect(private_file(partial))) as copy:
                     self._database.backup(copy)
@@ -154,7 +154,7 @@ class Journal:
         """Replaces everything, in one transaction."""
         if not source.is_file():
             raise PbpError(Message("core.no_file", name=str(source)))
-        with _explained(source), closing(_connect(source)) as copy:
+        with explained(source), closing(_connect(source)) as copy:
             if (
                 not format_of(copy, source)
                 or copy.execute("PRAGMA quick_check").fetchone()[0] != "ok"
@@ -164,12 +164,12 @@ class Journal:
             migrate(self._database, self.path)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with _explained(self.path):
+        with explained(self.path):
             return self._database.execute(query, values).fetchall()
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with _explained(self.path), self._database:
+        with explained(self.path), self._database:
             self._database.execute("BEGIN IMMEDIATE")
             yield self._database
 

@@ -26,6 +26,19 @@ def _entry_points() -> dict[str, "EntryPoint"]:
     return {point.name: point for point in entry_points(group="pbp.games")}
 
 
+@cache
+def _own_entry_points() -> dict[str, "EntryPoint"]:
+    """Looking through every installed package takes a run longer than its ruling does."""
+    from importlib.metadata import distributions
+
+    points = (point for own in distributions(name="pbp-referee") for point in own.entry_points)
+    return {point.name: point for point in points if point.group == "pbp.games"}
+
+
+def _entry_point(name: str) -> "EntryPoint":
+    return _own_entry_points().get(name) or _entry_points()[name]
+
+
 def game_names() -> list[str]:
     return sorted({*_entry_points(), *_loaded})
 
@@ -43,7 +56,7 @@ def forget(name: str) -> None:
 
 def find_game(name: str) -> Game:
     """By its name or an alias, in any letter case."""
-    if name in _loaded or name in _entry_points():
+    if name in _loaded or name in _own_entry_points() or name in _entry_points():
         return _load(name)
     for game in map(_load, game_names()):
         if _fold(name) in map(_fold, (game.name, *game.aliases)):
@@ -58,7 +71,7 @@ def _fold(name: str) -> str:
 def _load(name: str) -> Game:
     if name not in _loaded:
         try:
-            _loaded[name] = _entry_points()[name].load()
+            _loaded[name] = _entry_point(name).load()
         except Exception as error:
             raise PbpError(Message("referee.bad_game", name=name, reason=repr(error))) from error
     return _loaded[name]

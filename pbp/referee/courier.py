@@ -112,11 +112,8 @@ class Courier:
 
     def _tell(self, notice: Notice) -> None:
         office = self.office
-        wish = (
-            self.sitting.wishes.get(notice.user)
-            or office.journal.note(f"notify {notice.user}", str)
-            or office.config.referee.notify
-        )
+        stored = office.journal.note(f"notify {notice.user}", str)
+        wish = self.sitting.wishes.get(notice.user, stored) or office.config.referee.notify
         if wish == "off":
             return
         if wish == "mail" and self.sitting.house.can_mail:

@@ -77,6 +77,7 @@ class Desk:
         self.courier = Courier(office, sitting, self.keep, self.read, self.troubles)
         self._settled = False  # nothing is left to do until somebody edits or a clock calls
         self._unruled = False  # somebody's edit has been read since the last ruling
+        self._ruled_at = sitting.now
         self._read_at = 0  # everything that was saved before this time has been read
 
     @classmethod
@@ -97,6 +98,8 @@ class Desk:
             self._unruled |= recovery.take_in(sitting, following.unread(wiki, memo, latest))
             following.caught_up(memo, latest)
             self._read_at = max(self._read_at, asked_at)
+            # What was saved a moment ago must not seem to lie in the future.
+            sitting.now = max(sitting.now, memo.page.time, memo.talk.time)
         elif not was_deleted:
             self.troubles.append(PageMissing(Message("referee.deleted", page=memo.page.title)))
         # Before any act, which would otherwise count from a deadline that has not really passed.
@@ -131,7 +134,7 @@ class Desk:
             if self._read_at < (timeouts.next_expiry(sitting) or 0) <= sitting.now:
                 self.read()
                 continue
-            self._unruled = False
+            self._unruled, self._ruled_at = False, sitting.now
             stuck = sitting.denied or sitting.holding or tampering.waits_for_mending(sitting)
             # Each ruling is published before the next is made, unless nothing can be.
             if (stuck or not memo.summaries) and memo.drawn and rulings.rule_next(sitting):
@@ -156,7 +159,7 @@ class Desk:
             return True
         if self._unruled and not memo.summaries:
             return False
-        sitting.now = wiki.now()
+        sitting.now = max(sitting.now, wiki.now())
         clocks.keep_time(sitting)
         clocks.wind(sitting)
         provide_pictures(self.office, sitting)
@@ -217,7 +220,7 @@ class Desk:
 
     def _unsettled(self) -> list[moves.Move]:
         sitting = self.sitting
-        since = sitting.now - sitting.house.settle
+        since = self._ruled_at - sitting.house.settle
         waiting = moves.waiting(sitting) if sitting.house.settle else []
         return [move for move in waiting if move.source.time > since]
 

@@ -14,6 +14,7 @@ from pbp.core.errors import BadSettings, PbpError
 from pbp.core.files import read_text
 from pbp.core.message import Message
 from pbp.journal.entries import Person
+from pbp.journal.lock import held
 from pbp.journal.store import Journal, Listing
 from pbp.referee.config import Config, read_config
 from pbp.wiki.errors import LoginFailed
@@ -89,13 +90,9 @@ class Office:
         if self.dry:
             yield
             return
-        from filelock import FileLock, Timeout
-
-        try:
-            lock = FileLock(self.data / "lock", mode=0o600).acquire(timeout=wait)
-        except Timeout:
-            raise Busy(Message("referee.busy")) from None
-        with lock:
+        with held(self.data, wait) as got_it:
+            if not got_it:
+                raise Busy(Message("referee.busy"))
             yield
 
     def facts(self, *, fresh: bool = False) -> Facts:

@@ -1,23 +1,21 @@
 """What a run has to tell whoever started it."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(Struct, frozen=True):
     page: str
     error: PbpError
     new: bool  # False if an earlier run has reported it
 
 
-@dataclass
-class Report:
-    edits: list[tuple[str, str]] = field(default_factory=list)  # page and summary
-    remarks: list[Message] = field(default_factory=list)
-    troubles: list[Trouble] = field(default_factory=list)
+class Report(Struct):
+    edits: list[tuple[str, str]] = []  # page and summary
+    remarks: list[Message] = []
+    troubles: list[Trouble] = []
 
     @property
     def exit_code(self) -> int:

@@ -14,6 +14,7 @@ from pbp.referee.run import Progress
 from pbp.referee.sitting import House, digest
 from pbp.wiki.errors import LoginFailed, Unreachable
 from pbp.wiki.protocol import Poll
+from pbp.wikitext import compiled
 
 # In a long run, a game whose turn comes later than this is polled again.
 _POLL_LASTS = 60
@@ -29,6 +30,7 @@ def make_rounds(
     progress: Progress,
     overrule: bool,
 ) -> None:
+    compiled.keep_in(None if office.dry else office.data / "cache")
     house, polled_at = house_of(office), office.wiki.now()
     known = office.journal.note("troubles", dict[int, str]) or {}
     troubles = dict(known)

@@ -1,18 +1,17 @@
 """What the referee needs of a wiki. Times are the wiki's own, in whole seconds since 1970."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class User:
+
+class User(Struct, frozen=True):
     id: int  # 0: logged out, and the name is an address
     name: str
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(Struct, frozen=True):
     id: int  # grows across the whole wiki
     time: int
     user: User | None  # None: hidden
@@ -20,8 +19,7 @@ class Revision:
     summary: str = ""
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     id: int  # 0: there is no such page
     title: str  # as the wiki spells it
     talk_title: str  # "" if it can have no talk page; a talk page's is its own title
@@ -29,22 +27,19 @@ class Page:
     redirect: bool = False
 
 
-@dataclass(frozen=True)
-class Poll:
+class Poll(Struct, frozen=True):
     pages: Mapping[str, tuple[int, int]]  # page id and newest revision by title; (0, 0) if missing
     read_only: bool = False
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(Struct, frozen=True):
     page_id: int
     revision: int
     parent: int  # not the base that was given if the wiki merged somebody's edit
     time: int
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     name: str
     language: str
     zone: str
@@ -54,8 +49,7 @@ class Site:
     article_url: str  # with $1 for the title
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(Struct, frozen=True):
     user: User
     rights: frozenset[str]  # as far as this login's grants allow them
     blocked: bool

@@ -8,8 +8,8 @@ Every value is escaped for its medium unless it is Raw or a Message. Filters:
     when(zone)              seconds since 1970, as a date and time
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -23,12 +23,16 @@ from pbp.core.errors import BadSettings, PbpError
 from pbp.core.files import read_text, read_toml
 from pbp.core.message import Medium, Message
 from pbp.core.shipped import TEMPLATES
+from pbp.wikitext import compiled
 from pbp.wikitext.escape import escape
 
 LANGUAGES = ("en", "ru")
 _MEDIUM_OF: dict[str, Medium] = {".wiki": "wiki", ".html": "html"}
 _BOLD = {"wiki": "'''{}'''", "html": "<b>{}</b>"}
 _CODE = {"wiki": "<code>{}</code>", "html": "<code>{}</code>"}
+# A hash must wrap, or a phone scrolls the whole page sideways.
+_LONG_CODE = dict.fromkeys(_CODE, '<code style="overflow-wrap:anywhere">{}</code>')
+_WIDEST_CODE = 30
 _SUFFIXES = (".toml", ".txt", *_MEDIUM_OF)
 
 
@@ -47,6 +51,26 @@ class _Compiler(CodeGenerator):
             self.visit(piece, frame)
             self.write(", ")
         self.write(")")
+
+
+class _Loader(jinja2.BaseLoader):
+    def __init__(self, source: Callable[[str], str | None]) -> None:
+        self._source = source
+
+    def load(
+        self,
+        environment: jinja2.Environment,
+        name: str,
+        globals: MutableMapping[str, Any] | None = None,
+    ) -> jinja2.Template:
+        if (source := self._source(name)) is None:
+            raise jinja2.TemplateNotFound(name)
+        # Jinja works out filters of constants as it compiles, and they depend on these.
+        setting = (str(environment.globals[one]) for one in ("language", "medium"))
+        code = compiled.kept(
+            lambda: environment.compile(source, name), name, source, jinja2.__version__, *setting
+        )
+        return environment.template_class.from_code(environment, code, globals or {})
 
 
 class Templates:
@@ -115,7 +139,7 @@ class Templates:
         messages: dict[str, str] = {}
         for place in reversed(self._places(folder)):
             for file in sorted(place.glob("messages*.toml")):
-                for key, texts in read_toml(file).items():
+                for key, texts in compiled.kept(partial(read_toml, file), read_text(file)).items():
                     if not isinstance(texts, dict) or {*map(type, texts.values())} - {str}:
                         reason = f"{key} is not a [table] of texts"
                         raise BadSettings(
@@ -134,7 +158,7 @@ class Templates:
             return Markup("" if value is None else escape(str(value), medium))
 
         environment = jinja2.Environment(
-            loader=jinja2.FunctionLoader(self._source),
+            loader=_Loader(self._source),
             autoescape=True,
             # With a context, Jinja does not call it early, on constants.
             finalize=jinja2.pass_context(lambda _, value: write(value)),
@@ -147,6 +171,19 @@ class Templates:
         environment.globals.update(language=self.language, medium=medium, message=Message)
         environment.filters.update(_filters(write, medium, self.language))
         return environment
+
+
+@cache
+def _grammar(language: str) -> tuple[list[str], dict[int, str]]:
+    """The plural form of each number below 200, and the months. Babel is slow to load them."""
+
+    def ask_babel() -> tuple[list[str], dict[int, str]]:
+        from babel import Locale
+
+        locale = Locale(language)
+        return list(map(locale.plural_form, range(200))), dict(locale.months["format"]["wide"])
+
+    return compiled.kept(ask_babel, "grammar", language)
 
 
 def _is_markup(value: Any) -> bool:
@@ -176,6 +213,10 @@ def _filters(
     def wrap(form: str) -> Callable[[Any], Markup]:
         return lambda value: Markup(form).format(write(value))
 
+    def code(value: Any) -> Markup:
+        forms = _LONG_CODE if len(str(value)) > _WIDEST_CODE else _CODE
+        return wrap(forms.get(medium, "{}"))(value)
+
     def link(title: str, label: Any = None) -> Markup:
         shown = write(title if label is None else label)
         if medium not in ("wiki", "summary"):
@@ -189,19 +230,18 @@ def _filters(
         return link(f"Special:Diff/{revision}", label)
 
     def plural(count: int, *forms: str) -> str:
-        from babel import Locale
-
-        kind = Locale(language).plural_form(count)
+        # Past 99, only the last two digits matter.
+        whole = abs(int(count))
+        kind = _grammar(language)[0][min(whole, 100 + whole % 100)]
         return forms[min({"one": 0, "few": 1}.get(kind, 2), len(forms) - 1)]
 
     def when(time: int, zone: str = "UTC") -> str:
         from datetime import datetime
         from zoneinfo import ZoneInfo
 
-        from babel.dates import format_datetime
-
         moment = datetime.fromtimestamp(time, ZoneInfo(zone))
-        return f"{format_datetime(moment, 'd MMMM y, HH:mm', locale=language)} ({zone})"
+        month = _grammar(language)[1][moment.month]
+        return f"{moment.day} {month} {moment.year}, {moment:%H:%M} ({zone})"
 
     return {
         "join": join,
@@ -210,7 +250,7 @@ def _filters(
         "series": series,
         "quote": wrap("«{}»" if language == "ru" else "“{}”"),
         "bold": wrap(_BOLD.get(medium, "{}")),
-        "code": wrap(_CODE.get(medium, "{}")),
+        "code": code,
         "link": link,
         "user": user,
         "diff": diff,

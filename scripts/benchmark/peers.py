@@ -25,6 +25,7 @@ _SETTINGS = """
 family, mylang = "bench", "ru"
 usernames["bench"]["ru"] = "Prof"
 password_file = "passwords"
+ignore_bot_templates = True
 put_throttle = minthrottle = maxthrottle = 0
 """
 

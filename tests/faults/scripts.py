@@ -165,11 +165,12 @@ def smuta(club):
     game, random = Match(club, TITLE), Random(1)
     post_sealed(game, "Ann", "", public_key(new_key()))
     yield RUN
-    for number in range(24):
-        match = peek(game)[1]
+    for number in range(12):
+        if (match := peek(game)[1]).outcome:
+            return
         duty = match.duties[0]
         order = str(match.rules.random_order(match.state, duty.seat, random))
-        if number == 9:
+        if number == 3:
             club.stage.clock.advance(hours=25)
             yield RUN
             club.stage.clock.advance(hours=13)

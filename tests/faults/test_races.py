@@ -146,3 +146,25 @@ def test_a_move_saved_after_the_poll_but_in_time_is_no_timeout(club):
     with patch.object(FolderWiki, "poll", slow_poll):
         club.run()
     duel.check()
+
+
+@pytest.mark.parametrize(("settle", "method"), [("0", "history"), ("1m", "append")])
+def test_a_move_that_ripens_during_a_run_is_not_forgotten(club, settle, method):
+    club.configure(referee={"settle": settle})
+    duel = Duel(club)
+    duel.game.change("'''Правила'''", "'''Устав'''", "Stranger")
+    if method == "append":
+        duel.game.post("Судья: напоминания нет ~~~~", "Stranger")
+        club.stage.clock.advance(-10)
+        duel.fire()
+        club.stage.clock.advance(10)
+
+    def time_passes():
+        club.stage.clock.advance(55)
+        if method == "history":
+            duel.fire()
+
+    with just_before(method, time_passes):
+        club.run()
+    club.run()
+    duel.check()

@@ -81,6 +81,7 @@ class Reader:
             read_only |= bool(found.get("general", {}).get("readonly"))
             for title, page in _by_title(batch, found):
                 pages[title] = page.get("pageid", 0), page.get("lastrevid", 0)
+                self._titles[pages[title][0]] = page.get("title", title)
             waiting, asked = waiting[len(batch) :], {}
         return Poll(pages, read_only)
 

@@ -1,0 +1,44 @@
+"""Keeps compiled templates and parsed messages from run to run: making them is most of a ruling.
+
+Each is kept under a digest of its source, so nothing goes stale. The folder may be deleted.
+"""
+
+import marshal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from pbp.core.version import __version__
+
+T = TypeVar("T")
+
+_folder: Path | None = None
+
+
+def keep_in(folder: Path | None) -> None:
+    """Its parent must exist and be private, since what it holds is code."""
+    global _folder
+    _folder = folder
+
+
+def kept(make: Callable[[], T], *source: str) -> T:
+    if not _folder:
+        return make()
+    name = sha256("\0".join((__version__, sys.version, *source)).encode()).hexdigest()[:32]
+    file = _folder / name
+    with suppress(OSError):
+        data = file.read_bytes()
+        # A crash or a full disk can leave half a file.
+        if sha256(data[32:]).digest() == data[:32]:
+            found: T = marshal.loads(data[32:])
+            return found
+    made = make()
+    with suppress(OSError, ValueError):
+        data = marshal.dumps(made)  # type: ignore[arg-type]
+        _folder.mkdir(mode=0o700, exist_ok=True)
+        file.touch(0o600)
+        file.write_bytes(sha256(data).digest() + data)
+    return made
