@@ -27,11 +27,12 @@ TITLES = {
     "en": ("Civil War", "Rematch", "Troubles", "Lobby"),
     "ru": ("Гражданская война", "Реванш", "Смута", "Игровой зал"),
 }
-_PLACEMENTS = {"Ann": "Б2, Г9, Ж5, И11, М3", "Bob": "А10, В5, Е1, К7, Л12"}
-_VOLLEYS = {"Ann": "А1, В5, Д12, З8, М8", "Bob": "Б7, Д3, Ж5, Л1"}
+_PLACEMENTS = {"Ann": "B2, D9, G5, I11, L3", "Bob": "A10, C5, F1, J7, K12"}
+_VOLLEYS = {"Ann": "A1, C5, E12, H8, L8", "Bob": "B7, E3, G5, K1"}
+_ROWS = {"en": "ABCDEFGHIJKL", "ru": "АБВГДЕЖЗИКЛМ"}
 
 _WELCOME = """
-The playground is open. Log in as {players} and move; the referee answers in a few seconds.
+The playground is open. Log in as a player and move; the referee answers in a few seconds.
 
   Log in          {login}
   Ann is to fire  {0}
@@ -125,14 +126,17 @@ def _hire_referee(wiki: "LocalWiki", home: Path, players_page: str) -> Path:
 def _start_games(wiki: "LocalWiki") -> None:
     first, second, smuta, _ = TITLES[wiki.language]
     players = [f"--player={name}" for name in PLAYERS]
-    _pbp("new", "civil-war", first, *players[:2])
+    rows = str.maketrans(_ROWS["en"], _ROWS[wiki.language])
+    duel = [*players[:2], f"--set=rows={_ROWS[wiki.language]}"]
+    _pbp("new", "civil-war", first, *duel)
     for name, cells in _PLACEMENTS.items():
-        _pbp("place", first, name, cells)
+        _pbp("place", first, name, cells.translate(rows))
     # A volley each, so that there are markers to see.
     for name, cells in _VOLLEYS.items():
-        wiki.visitor(name).write("edit", title=f"Talk:{first}", appendtext=f"\n\n{cells} ~~~~")
+        post = f"\n\n{cells.translate(rows)} ~~~~"
+        wiki.visitor(name).write("edit", title=f"Talk:{first}", appendtext=post)
         _pbp("run")
-    _pbp("new", "civil-war", second, *players[:2])
+    _pbp("new", "civil-war", second, *duel)
     _pbp("new", "smuta", smuta, *players, "--set=scenario=short")
     _pbp("run")
     links = "\n".join(f"* [[{title}]]" for title in TITLES[wiki.language])

@@ -10,8 +10,9 @@ from pbp.cli import terminal
 from pbp.cli.options import config_option, open_office
 from pbp.core.files import decode
 from pbp.core.message import Message
-from pbp.referee.acts import Acts
+from pbp.referee.acts import Acts, find_seat
 from pbp.referee.moderating import moderate
+from pbp.referee.status import status_of
 
 page_argument = click.argument("page")
 name_argument = click.argument("name")
@@ -20,6 +21,8 @@ name_argument = click.argument("name")
 def _do(config: Path | None, page: str, act: Callable[[Acts], None]) -> None:
     with open_office(config) as office:
         terminal.finish(moderate(office, page, act), edits=False)
+        if sys.stdout.isatty() and (names := status_of(office.find(page)).waiting_for):
+            terminal.say("cli.waits_for", names=names)
 
 
 @click.command()
@@ -39,6 +42,8 @@ def place(page: str, name: str, cells: tuple[str, ...], config: Path | None) -> 
     if cells:
         text = " ".join(cells)
     elif sys.stdin.isatty():
+        with open_office(config) as office:  # so that nobody types blind for nothing
+            name = find_seat(status_of(office.find(page)).seats, name)
         question = terminal.text(Message("cli.ask_placement", name=name))
         text = click.prompt(question, hide_input=True, err=True)
     else:

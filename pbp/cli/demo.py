@@ -1,6 +1,7 @@
 """pbp demo."""
 
 from contextlib import ExitStack
+from html import unescape
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from pbp.referee.office import Office
     from pbp.wiki.folder import FolderWiki
 
-_LONGEST_DIFF = 40
+_USUAL_MOVES = 6
 
 
 @click.command()
@@ -69,11 +70,11 @@ def demo(game: str | None, keep: Path | None, moves: int | None) -> None:
             terminal.say("cli.demo_exhibit", page=title, player=exhibit.player, move=exhibit.move)
             replay_exhibit(office, wiki, chosen, exhibit)
         else:
-            title = _play(office, wiki, chosen, moves or 12)
+            title = _play(office, wiki, chosen, moves or _USUAL_MOVES)
         click.echo()
         waiting = print_game(office, title)
         click.echo()
-        _print_last_edit(wiki, title)
+        _print_last_edit(wiki, title, diff=bool(exhibit))
     click.echo()
     if keep:
         terminal.say("cli.demo_kept", folder=str(keep), page=title, waiting=waiting)
@@ -103,9 +104,12 @@ def _play(office: "Office", wiki: "FolderWiki", game: Game, moves: int) -> str:
     return title
 
 
-def _print_last_edit(wiki: "FolderWiki", title: str) -> None:
+def _print_last_edit(wiki: "FolderWiki", title: str, *, diff: bool) -> None:
     from pbp.cli.diffs import print_edit
 
     *_, before, after = wiki.history(wiki.page(title).id)
-    terminal.say("cli.demo_edit")
-    print_edit(title, before.text or "", after.text or "", after.summary, 1, _LONGEST_DIFF)
+    if diff:
+        terminal.say("cli.demo_edit")
+        print_edit(title, before.text or "", after.text or "", after.summary, context=1)
+    else:
+        terminal.say("cli.summary", summary=unescape(after.summary))

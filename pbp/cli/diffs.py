@@ -13,14 +13,8 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _RECORD = re.compile(r"<!-- pbp:(?:record|notice) [^>]*-->")
 
 
-def print_edit(
-    title: str, before: str, after: str, summary: str, context: int = 2, most: int | None = None
-) -> None:
-    """`most` limits the lines."""
+def print_edit(title: str, before: str, after: str, summary: str, context: int = 2) -> None:
     old, new = (_RECORD.sub("", text).splitlines() for text in (before, after))
-    lines = list(unified_diff(old, new, title, title, n=context, lineterm=""))
-    for line in lines[:most]:
+    for line in unified_diff(old, new, title, title, n=context, lineterm=""):
         click.secho(escape(line, "text"), fg=_COLOURS.get(line[0]))
-    if most and len(lines) > most:
-        terminal.say("cli.more_lines", count=len(lines) - most)
     terminal.say("cli.summary", summary=unescape(summary))

@@ -164,6 +164,8 @@ def _log_in(
         nonlocal usual
         name = usual = user if first and user else _ask("user", "--user", usual)
         secret = (first and password) or _ask("password", "--password-file", hidden=True)
+        if "@" in name and re.fullmatch(r"[0-9a-w]{32}\.", secret):
+            secret = secret[:-1]  # the full stop that follows it on the wiki's page
         # With no folder for its state, a wrong password leaves no trace.
         wiki = MediaWiki(api, Login(name, lambda: secret))
         try:

@@ -35,7 +35,10 @@ def _print_table(heading: str, rows: Iterable[Sequence[str]]) -> None:
         table.add_row(*(Text(escape(cell, "text")) for cell in row))
     console = Console()
     console.width = console.width if console.is_terminal else 1000
-    console.print(table)
+    with console.capture() as capture:
+        console.print(table)
+    for line in capture.get().splitlines():
+        click.echo(line.rstrip())
 
 
 @click.command()

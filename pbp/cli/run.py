@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -11,7 +12,8 @@ from pbp.cli import terminal
 from pbp.cli.options import config_option, open_office
 from pbp.core.errors import BadSettings, PbpError
 from pbp.core.message import Message
-from pbp.referee.durations import seconds
+from pbp.referee.config import LAST_RUN
+from pbp.referee.durations import seconds, spell
 from pbp.referee.office import Office
 from pbp.referee.run import run as run_once
 
@@ -48,7 +50,13 @@ def run(
             _rehearse(office, pages)
             return
         report = run_once(office, pages, progress=terminal.progress, overrule=overrule)
+        _note_the_run(office)
     terminal.finish(report, edits=not quiet, repeats=bool(pages) or sys.stderr.isatty())
+
+
+def _note_the_run(office: Office) -> None:
+    with suppress(OSError):
+        (office.data / LAST_RUN).touch(0o600)
 
 
 def _rehearse(office: Office, pages: tuple[str, ...]) -> None:
@@ -76,13 +84,14 @@ def watch(every: str, times: int | None, config: Path | None) -> None:
     pbp watch --every 5m
     """
     pause, runs, last = max(1, seconds(every)), 0, None
-    terminal.say("cli.watching", every=every)
+    terminal.say("cli.watching", every=spell(pause))
     try:
         while True:
             try:
                 # Opened anew each time, so that changed settings take effect.
                 with open_office(config) as office:
                     report = run_once(office, progress=terminal.progress)
+                    _note_the_run(office)
                 terminal.print_report(report, repeats=not runs)
                 last = None
             except PbpError as error:

@@ -14,6 +14,8 @@ from pbp.core.settings import read_settings
 from pbp.referee.durations import seconds
 
 FILE_NAME = "pbp.toml"
+# In the data folder. Its time is that of the last run, which an idle one does not journal.
+LAST_RUN = "last-run"
 
 Notify = Literal["talk", "mail", "off"]
 Positive = Annotated[int, Meta(ge=1)]

@@ -70,7 +70,7 @@ def start(office: Office, game: Game, title: str, names: list[str]) -> None:
     count = min(counts, key=lambda one: abs(one - _USUAL_PLAYERS))
     names = [*names, *(f"{names[0]} {number}" for number in range(2, count + 1))][:count]
     with office.locked():
-        terms = Terms(game, [(name, [name]) for name in names])
+        terms = Terms(game, [(name, [name]) for name in names], seed="demo")
         starting.new_game(office, title, terms, Report()).attend()
 
 

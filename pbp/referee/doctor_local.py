@@ -11,8 +11,9 @@ import jinja2
 
 from pbp.core.files import read_text, read_toml
 from pbp.core.message import Message
-from pbp.referee import backups, outages
+from pbp.referee import backups
 from pbp.referee.catalogue import find_game, standard_words
+from pbp.referee.config import LAST_RUN
 from pbp.referee.doctor_findings import Finding, Level, found, guarded, roughly
 from pbp.referee.durations import DAY, HOUR
 from pbp.referee.office import Office
@@ -50,7 +51,8 @@ def check_upkeep(office: Office) -> Iterator[Finding]:
     active = sum(bool(listing.active) for listing in listings)
     yield found("ok", "journal", games=len(listings), active=active)
     if active or office.config.lobby.page:
-        last = outages.contact(journal).last
+        mark = journal.path.with_name(LAST_RUN)
+        last = int(mark.stat().st_mtime) if mark.exists() else 0
         # On a folder wiki, people run pbp when they have moved.
         since = now - last if office.config.wiki.api else 0
         level: Level = "fault" if since > DAY else "note" if since > HOUR else "ok"

@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 import pytest
 
+from pbp.cli.acts import adjust
 from pbp.cli.help import parts, translation
 from tests.support.club import AFTER, JOSES_CELL, pbp
 
@@ -33,12 +34,10 @@ def test_each_mistake_in_a_scenario_file_is_named():
     assert all(part in told for part in ("box.toml", "tver", "tula", "knid"))
 
 
-@pytest.mark.parametrize("language", ["en", "ru"])
-def test_the_examples_of_adjust_are_words_that_smuta_reads(club, language):
-    from pbp.cli.acts import adjust
-
+def test_the_examples_of_adjust_are_words_that_smuta_reads(club):
     game = club.new(game="smuta", players=[f"P{n}" for n in range(5)], placed=False)
-    for example in parts(adjust, "adjust", translation(language))[1]:
+    english, russian = (parts(adjust, "adjust", translation(one))[1] for one in ("en", "ru"))
+    for example in *english, *russian:
         change = example.split('"')[3]
         game.do("adjust", change)
         assert change in game.log

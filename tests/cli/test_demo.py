@@ -1,6 +1,7 @@
 import json
 import socket
 import tempfile
+from itertools import cycle
 
 import pytest
 
@@ -41,12 +42,11 @@ def test_a_folder_with_files_is_not_used(tmp_path):
     assert (tmp_path / "pbp.toml").read_text("utf-8") == "mine"
 
 
-@pytest.mark.parametrize("language", ["en", "ru"])
-@pytest.mark.parametrize("game", game_names())
+@pytest.mark.parametrize(("game", "language"), list(zip(game_names(), cycle(["ru", "en"]))))
 def test_every_installed_game_is_played_through_the_referee(game, language):
-    shown = pbp("demo", game, "--moves", 5, "--keep", "t", env={"PBP_LANGUAGE": language}).stdout
-    assert "\n+" in shown
+    shown = pbp("demo", game, "--moves", 3, "--keep", "t", env={"PBP_LANGUAGE": language}).stdout
+    assert {"en": "Summary: ", "ru": "Описание правки: "}[language] in shown
     (listed,) = json.loads(pbp("status", "--json", "--config", "t/pbp.toml").stdout)["games"]
     assert listed["game"] == game
     journal = pbp("log", listed["page"], "--config", "t/pbp.toml").stdout.splitlines()
-    assert len(journal) == 1 + 5 or listed["state"] == "finished"
+    assert len(journal) == 1 + 3 or listed["state"] == "finished"

@@ -21,8 +21,8 @@ def notes(club):
 
 
 def test_a_sound_referee_passes_and_nothing_is_edited(real, tmp_path):
-    game = real.new()
-    game.fire("Ann", "Б1, Б2, Б3, Б4, Б5")
+    game = real.adopt()
+    game.type("А2, Б2")
     before, history = snapshot(tmp_path), real.stage.history(game.title)
     told = real.pbp("doctor").stdout
     for sound in "Logged in", "may upload", "may send mail", "clock agrees", "1 game replays":
@@ -33,12 +33,12 @@ def test_a_sound_referee_passes_and_nothing_is_edited(real, tmp_path):
 
 
 def test_a_wrong_password_is_found_while_the_saved_login_still_works(real):
-    real.new(placed=False)
+    real.adopt()
     assert "did not accept the password" in faults(real, env={"PBP_PASSWORD": "a-wrong-guess"})
 
 
 def test_a_wrong_clock_and_a_cron_that_has_stopped_are_found(real, monkeypatch):
-    real.new(placed=False)
+    real.adopt()
     real.run()
     later = time.time() + 3.5 * 86400
     monkeypatch.setattr(time, "time", lambda: later)
@@ -53,7 +53,7 @@ def test_an_unknown_moderator_is_found(real):
 
 
 def test_with_the_wiki_down_games_are_still_replayed_and_the_status_is_75(real):
-    real.new(placed=False)
+    real.adopt()
     with proxy.Proxy(real.stage.api) as faulty:
         faulty.on(proxy.any_request, proxy.status(503), times=100)
         real.configure(wiki={"api": faulty.api})
@@ -178,3 +178,10 @@ def test_a_game_that_waits_for_the_moderator_is_found(club):
     club.new("--clock=per_move=1h", "--clock=grace=0")
     club.wait(hours=2)
     assert "Time is up for Ann" in faults(club)
+
+
+def test_an_idle_run_counts_as_a_run(club):
+    club.new()
+    assert "has not run yet" in notes(club)
+    club.run()
+    assert "has not run yet" not in notes(club)

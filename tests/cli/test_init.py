@@ -129,3 +129,15 @@ def test_plain_http_gets_a_warning(ru_wiki, monkeypatch):
 )
 def test_only_plain_http_to_another_computer_is_exposed(address, exposed):
     assert is_exposed(address) == exposed
+
+
+def test_the_full_stop_after_a_copied_bot_password_is_dropped(ru_wiki):
+    ru_wiki.server.maintain("createBotPassword", "--appid=dot", "--grants=basic", "Prof", "a" * 32)
+    pbp("init", "--address", ru_wiki.api, "--user", "Prof@dot", stdin="a" * 32 + ".\n")
+    assert Path("pbp-data/password").read_text("utf-8") == "a" * 32 + "\n"
+
+
+def test_a_wiki_that_needs_a_login_to_read_is_found_and_checked(ru_wiki):
+    with ru_wiki.settings("$wgGroupPermissions['*']['read'] = false;"):
+        init(ru_wiki, "--moderator", "Admin")
+        assert "Moderators: Admin." in pbp("doctor").stdout

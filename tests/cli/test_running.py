@@ -70,7 +70,7 @@ def test_a_placement_is_not_shown_as_it_is_typed(club):
         terminal.answer("Cells of Ann", "З9, И2, Ж12, А1, А2")
         assert terminal.finish() == 0, terminal.screen
     assert "Ж12" not in terminal.screen
-    assert game.status["waiting_for"] == ["Bob"]
+    assert "now waits for Bob" in terminal.screen
 
 
 @posix_only

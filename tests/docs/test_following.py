@@ -12,34 +12,39 @@ from pbp.referee.config import read_config
 from pbp.referee.office import Office
 from scripts.localwiki.server import BOT_PASSWORD
 from tests.docs.manual import blocks, follow, prose, read
-from tests.support.club import AFTER, ANN, BEFORE, BOB, DATA, EARLIER, Club, pbp
+from tests.support.club import AFTER, BEFORE, DATA, EARLIER, Club, pbp
 
 
 @pytest.mark.parametrize(
-    ("page", "language", "title", "players", "move", "ruling"),
+    ("page", "language", "title", "players", "move", "rows"),
     [
-        ("start.md", "en", "Our game", ("Ann", "Bob"), "Move", "М1 - "),
-        ("start.ru.md", "ru", "Наша партия", ("Анна", "Борис"), "Ход", "М1 - убил"),
+        ("start.md", "en", "Our game", ("Ann", "Bob"), "Move", "ABC"),
+        ("start.ru.md", "ru", "Наша партия", ("Анна", "Борис"), "Ход", "АБВ"),
     ],
 )
 @pytest.mark.mediawiki
 def test_the_ten_minute_path_leads_to_a_ruling(
-    request, tmp_path, page, language, title, players, move, ruling
+    request, tmp_path, page, language, title, players, move, rows
 ):
     wiki = request.getfixturevalue(f"{language}_wiki")
     own_title = wiki.title(title)
     for name in *players, "Mod":
         wiki.account(name)
     login = wiki.server.add_bot_password(wiki.new_account("Referee").name)
+    cells = [", ".join(f"{row}{column}" for column in range(1, 6)) for row in rows]
     answers = {
         "init": "\n".join([wiki.url("Main Page"), login, BOT_PASSWORD, "Mod", ""]),
-        players[0]: ANN,
-        players[1]: BOB,
+        players[0]: cells[0],
+        players[1]: cells[1],
     }
 
     def play(arguments):
         if arguments == ["watch"]:
-            wiki.append(wiki.talk(own_title), f"{move}: М1, Б2, Б3, Б4, Б5 ~~~~", players[0])
+            wiki.append(
+                wiki.talk(own_title),
+                f"{move}: {cells[2].replace(rows[2], rows[1], 1)} ~~~~",
+                players[0],
+            )
 
     printed = follow(
         f"docs/{page}",
@@ -49,7 +54,7 @@ def test_the_ten_minute_path_leads_to_a_ruling(
         swaps=[(title, own_title)],
         PBP_LANGUAGE=language,
     )
-    assert wiki.history(own_title)[-1].summary.startswith(ruling)
+    assert wiki.history(own_title)[-1].summary.startswith(f"{rows[1]}1 - ")
     assert printed["pbp status"].split()[-1] == players[1]
     assert list((tmp_path / "referee/pbp-backups").iterdir())
     button = {"en": "Make a move", "ru": "Сделать ход"}[language]
@@ -121,6 +126,7 @@ def test_each_line_for_the_talk_page_is_obeyed(club, line):
         game = club.new("--set=parties=Ann=polish", game="smuta", placed=False)
     else:
         game = club.adopt("--clock=per_move=1d")
+        club.run()
     if verb == "resume":
         game.do("pause")
     if verb in ("undo", "agree"):

@@ -1,0 +1,37 @@
+import re
+import signal
+import subprocess
+import sys
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+import requests
+
+from scripts.localwiki import Visitor
+from tests.cli.shell import environment, posix_only
+from tests.docs.manual import ROOT
+
+# Not the script's main, which would make a .venv wherever the tests run from another.
+PLAY = "from scripts import playground; playground.play('ru', 0)"
+
+
+@posix_only
+@pytest.mark.mediawiki
+def test_a_newcomer_moves_with_what_the_playground_prints_and_is_answered():
+    options = {"stdout": subprocess.PIPE, "encoding": "utf-8", "cwd": ROOT, "env": environment()}
+    with subprocess.Popen([sys.executable, "-c", PLAY], **options) as playground:
+        try:
+            lines = iter(playground.stdout.readline, "")
+            welcome = "".join(takewhile(lambda line: "Ctrl+C stops" not in line, lines))
+            site, title = re.search(r"Ann is to fire +(\S+)/wiki/(\S+)", welcome).groups()
+            password = re.search(r"Password +(\S+)", welcome)[1]
+            ann = Visitor(f"{site}/api.php").log_in("Ann", password)
+            ann.write("edit", title=f"Talk:{title}", appendtext="\n\nХод: Е1, Е2, Ж9, К3 ~~~~")
+            assert next(lines) == "Гражданская война: Е1 - убил\n"
+            page = requests.get(f"{site}/wiki/{title}").text
+            picture = re.search(r'<img [^>]*src="(/images/[^"]+)"', page)[1]
+            assert requests.get(site + picture).headers["Content-Type"].startswith("image/")
+        finally:
+            playground.send_signal(signal.SIGINT)
+    assert not Path(re.search(r"--config (.+) status", welcome)[1]).exists()
