@@ -98,7 +98,7 @@ def test_strength_picks_the_column_and_the_die_the_row():  # S151 S158
     table.attack(*POLES_FIRST, 4, 1)
     assert len(table.shein.units) == 1
     line = next(e.message for e in table.state.log if e.message.key == "smuta.log_strike")
-    assert said(line) == "Melee: strength 6, die 4; column 5-7, row 4: 2 units."
+    assert said(line) == "Melee: strength 6, die 4; column 5-7, row 4: the enemy loses 2 units."
 
 
 def test_a_dash_is_no_loss():  # S172

@@ -85,13 +85,26 @@ def test_the_turn_track_shows_who_comes_back_when_and_with_what():
 @LANGUAGES
 def test_every_order_shown_for_copying_is_accepted(language):
     table = Table(5)
-    blocks = source(page_of(table, language), "prompts").split("border-left")[1:]
-    for party, block in zip(public(table).order, blocks, strict=True):
-        orders = re.findall(r"<code[^>]*>(.*?)</code>", block)
+    page = page_of(table, language)
+    firsts = source(page, "prompts").split("border-left")[1:]
+    others = source(page, "examples").split("mw-collapsed")[1:]
+    for party, *blocks in zip(public(table).order, firsts, others, strict=True):
+        orders = re.findall(r"<code[^>]*>(.*?)</code>", "".join(blocks))
         assert len(orders) > 3
         for text in orders:
             order = table.rules.parse(table.state, party, html.unescape(text))
             table.rules.check(table.state, party, order, Channel.OPEN)
+
+
+def test_the_first_example_is_a_whole_season_that_starts_no_battle():
+    table = Table()
+    for prompt in public(table).prompts:
+        steps = table.rules.parse(table.state, prompt.party, said(prompt.suggestions[0])).steps
+        costs = [table.rules.scenario.regions[s.what[0]].cost for s in steps if s.verb == "roll"]
+        assert 0 <= table.game.legitimacy(prompt.party) - sum(costs) < 3
+        marches = {step.who[0]: step.where[0] for step in steps if step.verb == "move"}
+        assert set(marches) == {piece.id for piece in table.game.commanders(prompt.party)}
+        assert not any(map(table.game.at, marches.values()))
 
 
 def test_a_waiting_order_is_shown_unless_it_is_sealed():
@@ -109,7 +122,7 @@ def test_a_waiting_order_is_shown_unless_it_is_sealed():
 def test_a_full_game_keeps_its_whole_log_in_a_quarter_of_the_page_limit(language):
     rules, views = long_game()
     text = sheet_for(rules, language).create(views[-1], ())
-    log = source(text, "log")
+    log = source(text, "log") + source(text, "archive")
     assert len(text.encode()) < 2 * 2**20 / 4
     assert any(entry.message.key == "smuta.log_strike" for entry in views[-1].log)
     for _, _, message in views[-1].log:
@@ -118,7 +131,8 @@ def test_a_full_game_keeps_its_whole_log_in_a_quarter_of_the_page_limit(language
 
 def test_the_log_is_newest_first_and_folds_all_but_two_seasons():
     rules, views = long_game()
-    log = source(sheet_for(rules).create(views[-1], ()), "log")
+    text = sheet_for(rules).create(views[-1], ())
+    log = source(text, "log") + source(text, "archive")
     shown, *years = (re.findall(r">(\w+ 16\d\d)</div>", part) for part in log.split("mw-collapsed"))
     assert shown == ["Winter 1612", "Autumn 1612"]
     assert [len(year) for year in years] == [2, 4, 4, 4, 4, 4, 4, 4]

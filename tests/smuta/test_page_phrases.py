@@ -28,7 +28,7 @@ VERBS = (
 def test_each_form_and_each_standing_order_is_read_as_the_page_says(language, ask):
     table = Table()
     reference = source(page_of(table, language), "reference")
-    forms = list(map(html.unescape, re.findall(r"^\* <code>(.*?)</code>", reference, re.M)))
+    forms = list(map(html.unescape, re.findall(r"^\* <code[^>]*>(.*?)</code>", reference, re.M)))
     count = len(VERBS.split())
 
     def step(text):

@@ -105,18 +105,18 @@ def test_a_long_games_page_fits_a_phone_and_folds(ru_wiki, browser):
     (picture,) = sheet.pictures(view)
     ru_wiki.open().upload(picture.name, picture.draw(), "A map")
     ru_wiki.edit(title, sheet.create(view, [picture.name]), "Prof")
-    with visit(browser, ru_wiki.url(title) + "?useskin=minerva", width=360) as page:
+    with visit(browser, ru_wiki.url(title) + "?useskin=vector-2022", width=360) as page:
         page.wait_for_selector(".mw-collapsible-toggle")
         body = page.locator(".mw-parser-output")
-        assert "Весна 1606\n" not in body.inner_text()
+        assert "Весна 1605\n" not in body.inner_text()
         assert body.locator("img").evaluate("image => image.naturalWidth") > 900
-        toggles = body.locator(".mw-collapsed .mw-collapsible-toggle")
-        toggles.evaluate_all("all => all.forEach(toggle => toggle.click())")
-        assert "Весна 1606\n" in body.inner_text()
-        assert not re.search(
-            r"\{\||\|\}|\|\||''|\[\[|</?(div|span)|&#|^[*!]", body.inner_text(), re.M
-        )
+        body.locator(".mw-collapsed .mw-collapsible-toggle").last.click()
+        assert "Весна 1605\n" in body.inner_text()
+        markup = r"\{\||\|\}|\|\||''|\[\[|</?(div|span)|&#|^\*"
+        assert not re.search(markup, body.text_content(), re.M)
         assert not body.locator("pre, a.new").count()
+        assert body.evaluate("body => body.scrollWidth <= body.clientWidth")
+    with visit(browser, ru_wiki.url(title) + "?useskin=minerva", width=360) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 

@@ -50,19 +50,28 @@ def suggestions(game: Board, party: str) -> list[Order]:
         phase: [step for step in found[phase] if not ACTIONS[step.verb].fault(trial, party, step)]
         for phase in phases
     }
-    firsts = (next((s for s in legal[p] if not trial.attempt(s)), passing(p)) for p in phases)
-    whole = [Order(tuple(firsts))]
+    plans = (list(_plan(trial, legal[phase])) or [passing(phase)] for phase in phases)
+    whole = [Order(tuple(step for plan in plans for step in plan))]
     singles = [Order((step,)) for phase in phases for step in legal[phase]]
     orders = dict.fromkeys([*whole, *singles, Order(tuple(map(passing, phases)))])
     return [order for order in orders if order.steps]
 
 
+def _plan(trial: Trial, steps: list[Step]) -> Iterator[Step]:
+    """Those that go together, for a newcomer to copy: no battle, and one march to a place."""
+    for step in steps:
+        occupied = step.verb == "move" and trial.at(step.where[0])
+        if step.verb != "attack" and not occupied and not trial.attempt(step):
+            yield step
+
+
 def _military(game: Board, party: str) -> Iterator[Step]:
     def worth(step: Step) -> int:
         place = step.where[0]
-        wanted = game.holder(place) != party and not game.garrisoned(party, place)
+        if game.garrisoned(party, place):
+            return -1
         kind = game.scenario.places[place].kind
-        return wanted * (2 if kind == "town" else kind == "fortress")
+        return (game.holder(place) != party) * (2 if kind == "town" else kind == "fortress")
 
     for piece in game.commanders(party):
         yield from sorted(marches(game, piece), key=worth, reverse=True)[:2]
