@@ -1,6 +1,7 @@
 """pbp replay."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import click
@@ -44,7 +45,7 @@ def replay(page: str, output: Path | None, language: str | None, config: Path | 
         listing = office.find(page)
         match = match_of(office, listing.id)
         words = words_in(language or match.setup.language, office.templates)
-    html = build(match, words, listing.title)
+    html = build(match, words, listing.title, partial(terminal.progress, label="replay.progress"))
     if output == Path("-"):
         click.echo(html)
         return

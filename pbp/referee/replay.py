@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from pbp.core.rules import Audience
 from pbp.journal.entries import Entry
 from pbp.referee.ledger import describe
 from pbp.referee.match import Match
+
+Progress = Callable[[Sequence[Entry]], Iterable[Entry]]
 
 
 class Step(NamedTuple):
@@ -21,8 +23,8 @@ class Step(NamedTuple):
     secret_position: str
 
 
-def replay(match: Match, words: Words, title: str) -> str:
-    steps = list(_steps(match, words))
+def replay(match: Match, words: Words, title: str, progress: Progress = iter) -> str:
+    steps = list(_steps(match, words, progress))
     # A position differs from the one before in a few lines, so each line is stored once.
     lines: dict[str, int] = {}
     packed = [
@@ -47,7 +49,7 @@ def replay(match: Match, words: Words, title: str) -> str:
     )
 
 
-def _steps(whole: Match, words: Words) -> Iterator[Step]:
+def _steps(whole: Match, words: Words, progress: Progress) -> Iterator[Step]:
     match, over = whole.at(0), bool(whole.outcome)
     sheet = match.sheet(words)
 
@@ -63,7 +65,7 @@ def _steps(whole: Match, words: Words) -> Iterator[Step]:
         return Step(caption, sheet.html(public), secret_caption, sheet.html(revealed))
 
     yield step(None)
-    for entry in whole.entries:
+    for entry in progress(whole.entries):
         match.add(entry)
         if entry.kind != "key":
             yield step(entry)

@@ -2,6 +2,7 @@
 
 from pbp.fairness.commitments import new_salt, seat_context
 from pbp.fairness.sealing import Contents, seal
+from pbp.referee.catalogue import standard_words
 from pbp.referee.desk import match_of
 from pbp.referee.office import Office
 
@@ -27,20 +28,22 @@ def play_randomly(game, random, rounds):
             break
         for duty in match.duties:
             game.stage.clock.advance(minutes=2)
-            text = str(match.rules.random_order(match.state, duty.seat, random))
-            if duty.secret:
-                game.post(f"{envelope(game, duty.seat, text)} ~~~~", duty.seat)
-            elif random.random() < 0.5:
-                game.post(f"Ход: {text} ~~~~", duty.seat)
-            else:
-                _type(game, match, duty.seat, text)
+            post_randomly(game, match, duty, random)
         game.club.run()
     return game
 
 
-def _type(game, match, seat, text):
-    from pbp.referee.catalogue import standard_words
+def post_randomly(game, match, duty, random):
+    text = str(match.rules.random_order(match.state, duty.seat, random))
+    if duty.secret:
+        game.post(f"{envelope(game, duty.seat, text)} ~~~~", duty.seat)
+    elif random.random() < 0.5:
+        game.post(f"Ход: {text} ~~~~", duty.seat)
+    else:
+        _type(game, match, duty.seat, text)
 
+
+def _type(game, match, seat, text):
     page = game.text
     reading = match.sheet(standard_words(match.setup.language)).read(page, match.view())
     slots = sorted((slot.number, slot.span) for slot in reading.slots if slot.seat == seat)

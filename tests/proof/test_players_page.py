@@ -11,7 +11,7 @@ from tests.fairness.player import Player
 from tests.proof.outsider import play, post_sealed, verify
 from tests.proof.seats import peek
 from tests.support.browser import visit
-from tests.support.club import ANN, BOB
+from tests.support.club import ANN, BOB, pbp
 
 ADDRESS = "https://players.example/pbp.html"
 
@@ -64,3 +64,4 @@ def test_a_placement_tapped_in_a_browser_is_ruled_on_and_proved(real, browser, t
     real.run()
     assert play(game, BOB).status["winner"] == "Ann"
     assert "Verified" in verify(game)
+    assert "Verified" in pbp("verify", game.title, "--api", address).stdout

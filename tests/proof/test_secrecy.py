@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from pbp.games.civil_war.rules import Cell
+from pbp.games.civil_war.rules.board import FARTHEST
 from pbp.referee.records import Announcement, Opening, notices_in
 from tests.proof.outsider import post_sealed
 from tests.proof.seats import envelope, peek
@@ -30,7 +30,7 @@ def twins(random, cells):
     def answers(placements):
         soldiers = placements[0] + placements[1]
         return [
-            ([shot in own for own in placements], min(5, *map(shot.distance, soldiers)))
+            ([shot in own for own in placements], min(FARTHEST, *map(shot.distance, soldiers)))
             for shot in shots
         ]
 
@@ -47,7 +47,7 @@ def twins(random, cells):
     return [shots[:5], shots[5:9], shots[9:]], one, other
 
 
-def spell(cells: list[Cell]):
+def spell(cells):
     return ", ".join(map(str, cells))
 
 

@@ -92,13 +92,18 @@ def test_a_hash_that_readers_of_the_page_cannot_see(club):
     assert "not in the text that readers" in first_false(play(club.new(), BOB))[1]
 
 
-@pytest.mark.parametrize("corrected", [False, True])
-def test_a_false_marker(both, corrected):
+def test_a_false_marker_that_stays(club):
+    game = play(club.new(), FIRST)
+    game.do("end")
+    false = misplace_marker(game)
+    assert first_false(game)[0] == false
+
+
+def test_a_false_marker_later_corrected(both):
     game = play(both.new(), FIRST)
     true = game.text
     false = misplace_marker(game)
-    if corrected:
-        game.stage.edit(game.title, true, "Prof")
+    game.stage.edit(game.title, true, "Prof")
     game.do("end")
     revision, report = first_false(game)
     assert revision == false
@@ -152,6 +157,22 @@ def test_a_move_that_is_not_what_the_table_was_given(club, author, typed, change
     assert finding in first_false(game)[1]
 
 
+def test_a_move_typed_for_a_later_round_and_played_now(club):
+    game = play(club.new(), FIRST, SECOND)
+    rows = game.text.rpartition("\n|}")
+    typed = club.stage.edit(game.title, f"{rows[0]}\n|-\n|{LAST}\n|\n|}}{rows[2]}", "Ann")
+    cheat(game, by_ann(game, typed, LAST))
+    assert f"is not what its author posted in revision {typed}" in first_false(game)[1]
+
+
+def test_a_page_that_never_shows_the_end_is_unproved(club):
+    game = club.new()
+    game.fire("Ann", BOB)
+    club.stage.protect(game.title)
+    club.run(code=None)
+    assert "never came to show the end" in verify(game)
+
+
 def test_a_post_played_again_after_an_undo(club):
     game = club.new()
     post = game.post(f"Ход: {FIRST} ~~~~", "Ann")
@@ -171,6 +192,12 @@ def test_a_post_played_after_the_referee_had_seen_it_withdrawn(club):
     club.run()
     cheat(game, by_ann(game, post, LAST, "talk"))
     assert f"take it back in revision {gone}" in first_false(game)[1]
+
+
+def test_a_move_respelled_to_get_other_dice(club):
+    game = club.new()
+    cheat(game, by_ann(game, game.fire("Ann", BOB), BOB.lower()))
+    assert f"What the player wrote reads as “{BOB}”" in first_false(game)[1]
 
 
 def test_an_illegal_move(club):
@@ -246,6 +273,12 @@ def test_a_second_closing_cannot_replace_the_first_and_a_strangers_counts_for_no
     assert "Verified" in verify(game)
     game.post(text, "Prof")
     assert "revealed again, and disagrees" in first_false(game)[1]
+
+
+def test_a_closing_that_cannot_be_read_is_not_taken_for_a_game_under_way(club):
+    with patch.object(proof, "Closing", lambda *fields: Closing("?", *fields[1:])):
+        game = play(club.new(), BOB)
+    assert "closing notice cannot be read" in verify(game, code=1)
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ def proved(game, *options):
     return report
 
 
-def test_a_game_of_sealed_placements_is_proved_whole(both):
-    game = play(sealed_game(both), FIRST)
+def test_a_game_of_sealed_placements_is_proved_whole(club):
+    game = play(sealed_game(club), FIRST)
     game.post(f"Ход: {SECOND} ~~~~", "Bob")
-    both.run()
+    club.run()
     report = proved(play(game, LAST))
     assert "Trusting the account Prof as the referee: it created the page" in report
     assert "Result of the replay: Ann wins." in report
@@ -196,11 +196,11 @@ def test_a_journal_restored_from_a_backup_passes(club):
     assert "5 journal entries" in proved(play(game, LAST))
 
 
-def test_hidden_revisions_are_unproved_and_not_false(both):
-    game = both.new()
+def test_hidden_revisions_are_unproved_and_not_false(club):
+    game = club.new()
     move = game.fire("Ann", BOB)
-    both.run()
-    both.stage.hide(move, user=True, text=True)
+    club.run()
+    club.stage.hide(move, user=True, text=True)
     report = verify(game)
     assert f"comes from revision {move}, and hidden history" in report
     assert f"hidden the text or the author of revision {move}." in report

@@ -31,6 +31,8 @@ class Notices:
         for notice, record in self.announcements:
             self.announced.setdefault(record.number, (notice, record))
         self.closings = records(self.talk.notices, Closing) or records(self.talk.unsigned, Closing)
+        if not self.closings and any("-closing-" in notice.key for notice in self.talk.notices):
+            raise PbpError(Message("verify.bad_closing"))
         if not self.closings:
             raise PbpError(Message("verify.unfinished", page=visit.page.title, reopened=False))
         self.closed, self.closing = max(self.closings, key=lambda pair: len(pair[1].entries))

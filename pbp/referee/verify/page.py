@@ -74,7 +74,7 @@ class PageWalk:
         self._advance(adopted_count(notices), 0)
 
     def walk(self, history: Iterable[Revision]) -> None:
-        before, murky, ended = "", False, False
+        before, at_closing, murky = "", "", False
         for revision in history:
             text, user = revision.text, revision.user
             self.table.edits[revision.id] = Edit(revision.time, user, murky or text is None)
@@ -83,7 +83,7 @@ class PageWalk:
             if text is not None and text != before:
                 own = user is not None and user.id == self.notices.talk.referee.id
                 # Read before the view moves on: a ruled cell is no longer one to type into.
-                self.table.take(revision, before, self._reading(text, self._count))
+                self.table.take(revision, before, self._reading(text))
                 if revision.id <= self.match.setup.adopted_at:
                     self._bases = []
                 elif own and self.comparing:
@@ -95,18 +95,13 @@ class PageWalk:
                 before = text
             if text is not None and revision.id == self.match.setup.adopted_at:
                 self._check_adoption(revision.id, text)
-            if revision.id < self.notices.closed.revision or not ended:
-                ended = self._may_be_the_end(revision.id) and self._shows_the_end(before)
+            if revision.id < self.notices.closed.revision:
+                at_closing = before
             murky = text is None
-        if not ended and self.comparing and self._count < len(self.entries):
-            self.verdict.doubt(self.notices.closed.revision, "never_shown")
+        self._check_end(at_closing, before)
 
     def _check(self, revision: Revision, text: str, before: str, *, murky: bool) -> bool:
-        if (
-            not self._drawn
-            and PLACEHOLDER in find_regions(text)
-            and not self._reading(text, self._count)
-        ):
+        if not self._drawn and PLACEHOLDER in find_regions(text) and not self._reading(text):
             return True
         self.verdict.edits += 1
         count = self._fitting(revision.id, text)
@@ -119,16 +114,8 @@ class PageWalk:
         if revision.id < self.notices.opened.revision and (count > self._count or not self._drawn):
             self.verdict.refute(revision.id, "before_opening", opened=self.notices.opened.revision)
         self._drawn = True
-        self._note_due_cells(count, before)
         self._advance(count, revision.id)
         return True
-
-    def _note_due_cells(self, count: int, text: str) -> None:
-        for done, entry in enumerate(self.entries[self._count : count], self._count):
-            if entry.source and entry.source.place == "table":
-                slots = (self._reading(text, done) or Reading()).slots
-                if numbers := [slot.number for slot in slots if slot.seat == entry.seat]:
-                    self.table.due[done + 1] = min(numbers)
 
     def _fitting(self, revision: int, text: str) -> int | None:
         return next((n for n in self._counts(revision) if not self._faults(text, n)), None)
@@ -188,14 +175,12 @@ class PageWalk:
         if faults := self._faults(text, self._count):
             self.verdict.doubt(revision, "adopted_page", spots=_some(faults))
 
-    def _may_be_the_end(self, revision: int) -> bool:
-        return self.comparing and (not self._posted or self._posted[-1] < revision)
-
-    def _shows_the_end(self, text: str) -> bool:
+    def _check_end(self, *texts: str) -> None:
         """Somebody else may have made the last ruling, correctly, by hand."""
-        return self._frame(len(self.entries)) is not None and not self._faults(
-            text, len(self.entries)
-        )
+        end = len(self.entries)
+        unshown = self.comparing and self._count < end and self._frame(end)
+        if unshown and all(self._faults(text, end) for text in texts):
+            self.verdict.doubt(self.notices.closed.revision, "never_shown")
 
     def _counts(self, revision: int) -> Iterator[int]:
         count = self._count
@@ -207,7 +192,13 @@ class PageWalk:
             yield count
 
     def _advance(self, count: int, revision: int) -> None:
+        # The table was read as of the earlier count, so it tells only of each seat's next move.
+        due = self.table.first_cells()
         while self._count < count and self._frame(self._count + 1):
+            if (cell := due.pop(self.entries[self._count].seat, None)) is not None:
+                self.table.due[self._count + 1] = cell
+            if self.entries[self._count].kind not in ("order", "key"):
+                due = {}
             del self._frames[self._count]
             self._count += 1
             self.shown[self._count] = revision
@@ -235,9 +226,9 @@ class PageWalk:
             faults[_BANNER] = Message("verify.spot_banner", claimed=claimed, result=result)
         return faults
 
-    def _reading(self, text: str, count: int) -> Reading | None:
+    def _reading(self, text: str) -> Reading | None:
         try:
-            return self.sheet.read(text, self._frames[count].view)
+            return self.sheet.read(text, self._frames[self._count].view)
         except PageBroken:
             return None
 

@@ -25,6 +25,7 @@ class Table:
         self.read_until: int | None = None  # None: the whole history was read
         self.unreadable: set[int] = set()
         self.due: dict[int, int] = {}  # for each entry, the first cell that its seat had open
+        self._open: list[Place] = []  # in the latest revision, the highest number first
         self._cells: dict[Place, list[Typing]] = defaultdict(list)
         self._typed: dict[int, dict[Place, str]] = defaultdict(dict)
         self._murky: list[Typing] = []  # what was added while the table could not be read
@@ -34,11 +35,13 @@ class Table:
         author = revision.user.id if revision.user else None
         if reading is None:
             self.unreadable.add(revision.id)
+            self._open = []
             old = set(before.split("\n"))
             added = "\n".join(line for line in text.split("\n") if line not in old)
             self._murky = [*self._murky, Typing(revision.id, author, added)][:_MURKY_KEPT]
             return
         now = {(slot.seat, slot.number): text[slice(*slot.span)] for slot in reading.slots}
+        self._open = sorted(now, reverse=True)
         for place in {*now, *self._cells}:
             typed, changes = now.get(place, ""), self._cells[place]
             if typed != (changes[-1].text if changes else ""):
@@ -47,6 +50,9 @@ class Table:
                 for writer in revision.id, *earlier:
                     self._typed[writer][place] = typed
         self._murky = []
+
+    def first_cells(self) -> dict[str, int]:
+        return dict(self._open)
 
     def typed(self, revision: int, seat: str) -> list[tuple[int, str]]:
         """What a revision put into a seat's cells, by their numbers."""
