@@ -1,25 +1,47 @@
 """Who typed what in the move table."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from pbp.core.errors import PageBroken, Refusal
-from pbp.core.sheet import Reading
+from pbp.core.sheet import Reading, Stray
 from pbp.journal.entries import Source
 from pbp.referee.memo import Cell
+from pbp.referee.posts import MOVE
 from pbp.referee.sitting import Sitting, digest
 from pbp.wikitext.plain import plain
+from pbp.wikitext.spans import bare_pipes
 
 _INTRUDERS_KEPT = 10
+_STRAYS_TRIED = 50
+# Each cell is asked about several times in each revision.
+_plain = lru_cache(maxsize=16)(plain)
 
 
 def is_blank(text: str) -> bool:
-    return not text or not plain(text).strip()
+    return not text or not _plain(text)
+
+
+def order_text(typed: str) -> str:
+    """What a cell of the move table says."""
+    text = _plain(typed)
+    return text[prefix.end() :] if (prefix := MOVE.match(text)) else text
+
+
+def is_cut(typed: str, strays: Iterable[Stray]) -> bool:
+    """Whether a | hides the beginning of a move from readers. The stray is answered instead."""
+    pipes = bare_pipes(typed) if "|" in typed else []
+    return bool(pipes) and any(stray.text in typed[: pipes[0].start] for stray in strays)
 
 
 def same_move(sitting: Sitting, seat: str, one: str, other: str) -> bool:
     if one == other:
         return True
-    one, other = plain(one), plain(other)
+    one, other = order_text(one), order_text(other)
     if one.split() == other.split():
         return True
+    if not one or not other:
+        return False
     rules, state = sitting.match.rules, sitting.match.state
     try:
         return str(rules.parse(state, seat, one)) == str(rules.parse(state, seat, other))
@@ -45,12 +67,24 @@ def observe(
     typed = {(slot.seat, slot.number): text[slice(*slot.span)] for slot in reading.slots}
     known = {(cell.seat, cell.number) for cell in memo.cells}
     memo.cells += [Cell(*place) for place in typed if place not in known]
-    for cell in memo.cells:
-        now = typed.get((cell.seat, cell.number), "")
-        if now != cell.text:
+    changes = [(cell, typed.get((cell.seat, cell.number), "")) for cell in memo.cells]
+    changes = [(cell, now) for cell, now in changes if now != cell.text]
+    # A row or a cell that is added or removed shifts others, whose text is still its writer's.
+    shifted = {
+        cell.text: cell.source if is_foreign(sitting, cell) else cell.own_source
+        for cell, _ in changes
+        if not is_blank(cell.text)
+    }
+    for cell, now in changes:
+        first = shifted.get(now)
+        if first and first.author != source.author and sitting.seat_of(first.author) != cell.seat:
+            _change(sitting, cell, now, first, revert=True, spoils=spoils)
+        else:
             _change(sitting, cell, now, _writer(sitting, now, source), revert=revert, spoils=spoils)
     if source.author and source.author.id == sitting.house.referee.id:
         memo.cells = [cell for cell in memo.cells if (cell.seat, cell.number) in typed]
+    for cell in memo.cells:
+        cell.cut = is_cut(cell.own_text, reading.strays[:_STRAYS_TRIED])
     found = {digest(stray.text): stray.text for stray in reading.strays}
     memo.strays = {
         key: memo.strays.get(key, _writer(sitting, stray, source)) for key, stray in found.items()
@@ -79,11 +113,8 @@ def _writer(sitting: Sitting, text: str, source: Source) -> Source:
     memo = sitting.memo
     if any(earlier.text is None for earlier in memo.murky):
         return Source(source.revision, source.time, None, "table")
-    if text and text in memo.page.text:
-        for earlier in memo.murky:
-            if text in (earlier.text or ""):
-                return earlier.source
-    return source
+    sources = (earlier.source for earlier in memo.murky if text and text in (earlier.text or ""))
+    return next(sources, source)
 
 
 def _change(
@@ -103,6 +134,11 @@ def _change(
     third_party = not last or (last.id != sitting.house.referee.id and last != author)
     resurrects = revert and third_party and any(map(same, cell.intruders))
 
+    # Tidying somebody else's move, or writing "not mine" beside it, does not make it one's own.
+    # Signing anew what was saved logged out does.
+    signs = last and not last.id and _plain(text) == _plain(cell.text)
+    leaves = same(cell.text) and not is_blank(text) and not (owner and signs)
+
     if same(cell.own_text):
         if owner:
             cell.own_text = text
@@ -111,7 +147,7 @@ def _change(
     elif spoils and cell.ruled and same(cell.ruled):
         # A save that erased a ruling has brought its order back.
         cell.own_text, cell.state = text, "spent"
-    elif (owner or moderator) and not referee and not resurrects:
+    elif (owner or moderator) and not (referee or resurrects or leaves):
         if cell.state != "waiting" or is_blank(cell.own_text):
             cell.since = source.time
         cell.own_text, cell.own_source, cell.state = text, source, "waiting"

@@ -1,10 +1,11 @@
 """Works out the edit that makes the game page show the journal."""
 
 from pbp.core.errors import PageBroken
-from pbp.referee import banner, cells
+from pbp.referee import banner, cells, tampering
 from pbp.referee.sitting import Sitting
+from pbp.wikitext.enclosures import REDIRECT
 from pbp.wikitext.mending import mend
-from pbp.wikitext.regions import find_regions, put_on_top, region
+from pbp.wikitext.regions import find_regions, put_on_top, region, whole_regions
 from pbp.wikitext.spans import fill, patch
 
 PLACEHOLDER = "new"
@@ -17,13 +18,26 @@ def draw(sitting: Sitting) -> str:
         text = _first_text(sitting)
     elif memo.broken:
         text = mend(memo.sound, text, sheet.areas(memo.sound), lambda one: is_sound(sitting, one))
+    if redirect := REDIRECT.match(text):
+        text = text[redirect.end() :]
     text = sheet.draw(text, view, memo.files)
     if not memo.broken:
         # After mending, who typed what is worked out from the saved text first.
         text = _reset_cells(sitting, text)
+    return _with_banner(sitting, text).rstrip()
+
+
+def _with_banner(sitting: Sitting, text: str) -> str:
+    old = sitting.memo.banner
+    if not old.keys() <= find_regions(text).keys():
+        # With its comments damaged a box would stay on the page and go stale, so all is made anew.
+        for name, contents in old.items():
+            if box := whole_regions(text).get(name):
+                text = text[: box.start] + text[box.end :].removeprefix("\n")
+            text = text.replace(contents + "\n", "")
     for name, contents in banner.parts(sitting, text).items():
         text = put_on_top(text, name, contents)
-    return text.rstrip()
+    return tampering.without_additions_to_form(text) if old else text
 
 
 def is_sound(sitting: Sitting, text: str) -> bool:

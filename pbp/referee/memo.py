@@ -30,6 +30,7 @@ class Cell(Struct):
     # Of the owner's text. What is answered stays but never fires; what is spent is cleared.
     state: Literal["waiting", "answered", "spent"] = "waiting"
     since: int = 0  # when its owner first typed the move that waits, however changed since
+    cut: bool = False  # a | hides the beginning of the owner's text from readers
     ruled: str = ""  # what was last cleared from it as spent
     intruders: list[str] = []  # what others have typed in it
 

@@ -7,9 +7,9 @@ from pbp.core.errors import Refusal, Unreadable
 from pbp.core.message import Message
 from pbp.journal.entries import Source
 from pbp.referee import cells, posts
+from pbp.referee.cells import order_text as order_text
 from pbp.referee.memo import Cell, Post
 from pbp.referee.sitting import Sitting
-from pbp.wikitext.plain import plain
 from pbp.wikitext.talk import lines_of
 
 
@@ -35,11 +35,13 @@ class Move:
         )
 
 
-def waiting(sitting: Sitting) -> list[Move]:
+def waiting(sitting: Sitting, expiry: int | None = None) -> list[Move]:
     moves = sorted(_in_table(sitting) + _on_talk(sitting), key=lambda move: move.source.revision)
     rules, state = sitting.match.rules, sitting.match.state
     queue: list[Move] = []
-    places: dict[tuple[str, str], int] = {}
+    places: dict[tuple[str, str, bool], int] = {}
+    # Where several seats move at once, a change after the deadline would be an advantage.
+    closed = expiry if len(sitting.match.duties) > 1 else None
     for move in moves:
         topic: str | None = None
         if move.kind == "order" and move.seat and move.stands:
@@ -52,7 +54,8 @@ def waiting(sitting: Sitting) -> list[Move]:
                 move.refusal, topic = refusal, ""
         place = len(queue)
         if move.seat and topic is not None:
-            place = places.setdefault((move.seat, topic), place)
+            late = closed is not None and move.since > closed
+            place = places.setdefault((move.seat, topic, late), place)
         if place == len(queue):
             queue.append(move)
         else:
@@ -60,12 +63,6 @@ def waiting(sitting: Sitting) -> list[Move]:
             move.replaces = [*queue[place].replaces, queue[place]]
             queue[place] = move
     return queue
-
-
-def order_text(typed: str) -> str:
-    """What a cell of the move table says."""
-    text = plain(typed).strip()
-    return text[prefix.end() :] if (prefix := posts.MOVE.match(text)) else text
 
 
 def _in_table(sitting: Sitting) -> list[Move]:
@@ -76,6 +73,7 @@ def _in_table(sitting: Sitting) -> list[Move]:
             cell
             and cell.state == "waiting"
             and cell.own_source
+            and not cell.cut
             and not cells.is_blank(cell.own_text)
         ):
             key = cell_key(sitting, cell, cell.own_source)

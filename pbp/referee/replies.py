@@ -1,5 +1,7 @@
 """Answers on the talk page to what is not played. Each is given once."""
 
+from collections import Counter
+
 from pbp.core.message import Message
 from pbp.journal.entries import Source
 from pbp.referee import cells, clocks, moves
@@ -9,6 +11,7 @@ from pbp.referee.sitting import Sitting, digest
 from pbp.wikitext.plain import plain
 
 _LONGEST_QUOTE = 200
+_MOST_ANSWERS = 3  # to what one revision did to the table
 
 
 def quote(text: str) -> str:
@@ -59,36 +62,40 @@ def not_a_player(sitting: Sitting, move: Move) -> None:
             why=_why_foreign(sitting, move.source),
             moderator=sitting.house.moderates(author),
         )
-        sitting.say(move.key, "refusal", reply)
+        sitting.say(f"r{move.source.revision}-stranger", "refusal", reply)
 
 
 def to_the_table(sitting: Sitting) -> None:
     """Answers what is in the table but is nobody's move."""
     memo = sitting.memo
-    for cell in memo.cells:
+    answers: Counter[int] = Counter()
+
+    def may_answer(source: Source) -> bool:
+        answers[source.revision] += 1
+        return answers[source.revision] <= _MOST_ANSWERS
+
+    gaps: set[str] = set()  # the seats that have an empty cell further up
+    for cell in sorted(memo.cells, key=lambda cell: cell.number):
+        empty = cells.is_blank(cell.own_text)
         if cell.source and cells.is_foreign(sitting, cell):
-            _foreign(sitting, cell, cell.source)
-        elif cell.own_source and _skips_a_row(sitting, cell):
-            reply = Message("referee.skipped_row", to=address(cell.own_source))
-            sitting.say(moves.cell_key(sitting, cell, cell.own_source), "refusal", reply)
+            if may_answer(cell.source):
+                _foreign(sitting, cell, cell.source)
+        elif cell.own_source and cell.seat in gaps and cell.state == "waiting" and not empty:
+            # Left alone, such a move would fire some turns later, when nobody expects it.
             cell.state = "answered"
+            if may_answer(cell.own_source):
+                reply = Message("referee.skipped_row", to=address(cell.own_source))
+                sitting.say(moves.cell_key(sitting, cell, cell.own_source), "refusal", reply)
+        if empty:
+            gaps.add(cell.seat)
     if any(memo.strays.values()):
         for stray in sitting.sheet.read(memo.page.text, sitting.view).strays:
-            if source := memo.strays.get(key := digest(stray.text)):
+            source = memo.strays.get(key := digest(stray.text))
+            memo.strays[key] = None
+            if source and may_answer(source):
                 reply = Message("referee.stray", to=address(source), advice=stray.advice)
                 sitting.say(f"r{source.revision}-{key}", "refusal", reply)
                 clocks.refused(sitting, sitting.seat_of(source.author) or "", source)
-                memo.strays[key] = None
-
-
-def _skips_a_row(sitting: Sitting, cell: Cell) -> bool:
-    """Left alone, such a move would fire some turns later, when nobody expects it."""
-    if cell.state != "waiting" or cells.is_blank(cell.own_text):
-        return False
-    above = (
-        one for one in sitting.memo.cells if one.seat == cell.seat and one.number < cell.number
-    )
-    return any(cells.is_blank(one.own_text) for one in above)
 
 
 def _foreign(sitting: Sitting, cell: Cell, source: Source) -> None:

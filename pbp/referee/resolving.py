@@ -14,8 +14,8 @@ from pbp.fairness.commitments import derive_salt, new_secret
 from pbp.journal.entries import Entry, Seat, Setup, Timing
 from pbp.referee import banner
 from pbp.referee.catalogue import sheet_class, standard_words
+from pbp.referee.cells import is_cut, order_text
 from pbp.referee.match import Match
-from pbp.referee.moves import order_text
 from pbp.referee.replies import quote
 from pbp.wikitext.regions import find_regions, set_region
 
@@ -101,11 +101,13 @@ def resolve(
 
 
 def _rule_one(match: Match, sheet: Sheet[Any], result: Resolution) -> bool:
-    slots = sorted(sheet.read(result.text, match.view()).slots, key=lambda slot: slot.number)
+    reading = sheet.read(result.text, match.view())
+    slots = sorted(reading.slots, key=lambda slot: slot.number)
     for duty in match.duties:
         seat = duty.seat
-        typed = [order_text(result.text[slice(*one.span)]) for one in slots if one.seat == seat]
-        if not any(typed):
+        sources = [result.text[slice(*one.span)] for one in slots if one.seat == seat]
+        typed = list(map(order_text, sources))
+        if not any(typed) or is_cut(sources[0], reading.strays):
             continue
         try:
             if not typed[0]:

@@ -24,7 +24,7 @@ def rule_next(sitting: Sitting) -> bool:
 
 def _take_one(sitting: Sitting) -> bool:
     expiry = timeouts.next_expiry(sitting)
-    queue = moves.waiting(sitting)
+    queue = moves.waiting(sitting, expiry)
     for move in queue:
         if _is_answered_at_once(sitting, move, queue):
             moves.settle(sitting, move)

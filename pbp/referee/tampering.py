@@ -3,9 +3,10 @@
 from pbp.core.errors import PageBroken, PageUnrecognised
 from pbp.core.message import Message
 from pbp.journal.entries import Source
-from pbp.referee import replies
+from pbp.referee import banner, replies
 from pbp.referee.durations import HOUR
 from pbp.referee.sitting import Sitting
+from pbp.wikitext.enclosures import REDIRECT
 from pbp.wikitext.regions import find_regions
 
 MOST_RESTORES = 3
@@ -20,13 +21,27 @@ def spots(sitting: Sitting, text: str) -> dict[str, Message]:
     """Where a text differs from what the referee would have it show."""
     try:
         found = dict(sitting.sheet.faults(text, sitting.view))
-    except PageBroken as error:
-        return {WHOLE_PAGE: error.message}
+    except PageBroken:
+        return {WHOLE_PAGE: Message("referee.spot_page")}
+    if REDIRECT.match(text):
+        found["redirect"] = Message("referee.spot_redirect")
     regions = find_regions(text) if sitting.memo.banner else {}
     for name, contents in sitting.memo.banner.items():
         if name not in regions or text[slice(*regions[name])] != contents:
             found[name] = Message("referee.spot_banner")
+    if sitting.memo.banner and without_additions_to_form(text) != text:
+        found["form"] = Message("referee.spot_form")
     return found
+
+
+def without_additions_to_form(text: str) -> str:
+    """The form for a move is filled from the page, so what others put there a player would sign."""
+    start, end = find_regions(text).get(banner.HOW_TO, (0, 0))
+    # With a space in it the tag includes nothing, and is still not shown.
+    above, below = (
+        part.replace("<onlyinclude>", "<onlyinclude >") for part in (text[:start], text[end:])
+    )
+    return above + text[start:end] + below
 
 
 def observe(sitting: Sitting, text: str, source: Source, *, by_referee: bool) -> bool:

@@ -36,7 +36,7 @@ _SILENT = re.compile(
 _SIGNS = {"!": "|", "=": "=", "br": "\n", "-": "\n", "clear": "\n"}
 
 _BLOCKS = re.compile("br|p|div|center|blockquote|hr|[uod]l|li|d[dt]|h[1-6]|table|t[rdh]|caption")
-_STRUCK = {"s", "strike", "del", "blockquote", "q"}
+STRUCK = {"s", "strike", "del", "blockquote", "q"}
 HIDING = re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 _BRACKETS = re.compile(r"\[\[|\]\]")
@@ -91,11 +91,9 @@ def _region(source: str, kind: Kind) -> str:
 
 @lru_cache(maxsize=256)
 def _template(source: str) -> str:
-    template = _node(source)
-    if not isinstance(template, Template):
-        return OMITTED
-    name = " ".join(str(template.name).lower().replace("_", " ").split())
-    if _WRAPPERS.fullmatch(name) and template.params:
+    name = " ".join(source[2:-2].partition("|")[0].lower().replace("_", " ").split())
+    template = _node(source) if _WRAPPERS.fullmatch(name) else None
+    if isinstance(template, Template) and template.params:
         words = str(template.params[-1].value)
         return GONE * (len(source) - len(words) - 2) + cover(words, _region)
     return _SIGNS.get(name, " " if _SILENT.fullmatch(name) else OMITTED)
@@ -112,7 +110,7 @@ def _tags(text: str) -> str:
         if tag[1] and name in hiding:
             hiding -= Counter([name])
             sign = "\n" if _BLOCKS.fullmatch(name) and not hiding else ""
-        elif not tag[1] and (name in _STRUCK or name in hiding or HIDING.search(tag[3])):
+        elif not tag[1] and (name in STRUCK or name in hiding or HIDING.search(tag[3])):
             sign = "" if hiding else sign or (OMITTED if name == "q" else " ")
             hiding.update([] if name in ("br", "hr", "wbr") else [name])
         pieces.append(sign.ljust(len(tag[0]), GONE))

@@ -37,7 +37,7 @@ def fill(text: str, span: Span, contents: str) -> Edit:
     contents = patch(contents, ((Span(*found.span()), "<br />") for found in breaks))
     if before != "\n":
         # Text before a bare pipe would be taken for the cell's attributes.
-        contents = patch(contents, _bare_pipes(contents))
+        contents = patch(contents, ((pipe, "&#124;") for pipe in bare_pipes(contents)))
     if before in ("|", "}") and masked.lstrip(GONE).startswith(("-", "+", "}")):
         contents = " " + contents
     if goes_on and after[0] in "|!" and (before == " " or contents.endswith(("|", "!"))):
@@ -52,7 +52,8 @@ def _line_end(text: str, start: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _bare_pipes(contents: str) -> list[Edit]:
+def bare_pipes(contents: str) -> list[Span]:
+    """Those that would end a cell's attributes."""
     head = mask(contents).partition("\n")[0].partition("[[")[0]
     pipes = (found.start() for found in re.finditer(r"\|", head))
-    return [(Span(at, at + (5 if contents[at] == "{" else 1)), "&#124;") for at in pipes]
+    return [Span(at, at + (5 if contents[at] == "{" else 1)) for at in pipes]

@@ -3,25 +3,42 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from difflib import SequenceMatcher
+
+from pbp.wikitext.differences import differences
 
 _TIMESTAMP = re.compile(
     r"\d\d:\d\d, \d{1,2} [^\W\d]{3,12} \d{4}|\d\d:\d\d.{0,30}\d{4}.{0,12}\([A-Z+\-]"
 )
+_MINUTE_AND_DAY = re.compile(r"\d\d:(\d\d), (\d{1,2}) [^\W\d]{3,12} (\d{4})")
+_DAY = 24 * 60 * 60
 _ALIKE = 0.6
-# Past this many pairs of lines, a rewritten stretch is not searched for a new post.
-_MOST_PAIRS = 20_000
+# Past this many pairs of lines in all, a rewritten stretch is not searched for a new post.
+_MOST_PAIRS = 5_000
 
 
 @dataclass
 class Change:
     posts: list[list[str]] = field(default_factory=list)
     edits: dict[str, str] = field(default_factory=dict)  # old line to new
-    repeats: list[list[str]] = field(default_factory=list)  # posts that the page has had before
+    repeats: list[list[str]] = field(default_factory=list)  # posts that are copies of older ones
+    enclosed: list[list[str]] = field(default_factory=list)  # lines put inside a quotation
 
 
 def is_signed(line: str) -> bool:
     return bool(_TIMESTAMP.search(line))
+
+
+def is_signed_earlier(line: str, time: int) -> bool:
+    """Whether its signature was made before that time, whatever the wiki's time zone."""
+    stamps = _MINUTE_AND_DAY.findall(line)
+    if not stamps:
+        return False
+    minute, day, year = map(int, stamps[-1])
+    dates = (datetime.fromtimestamp(time + shift, UTC) for shift in (-_DAY, 0, _DAY))
+    # Zones differ by quarters of an hour, and a save can cross a minute.
+    return (time // 60 - minute) % 15 > 1 or all((d.day, d.year) != (day, year) for d in dates)
 
 
 def is_heading(line: str) -> bool:
@@ -33,29 +50,24 @@ def lines_of(text: str) -> list[str]:
 
 
 def compare(before: Sequence[str], after: Sequence[str]) -> Change:
-    # Nearly every edit touches one place, so the slow comparison gets only what is between.
-    start = _shared(before, after)
-    end = _shared(before[start:][::-1], after[start:][::-1])
-    old, new = before[start : len(before) - end], after[start : len(after) - end]
-    change = Change()
-    for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
-        if tag in ("insert", "replace"):
-            edited = _pair(old[i:j], new[k:m])
-            change.edits.update({was: new[k + place] for place, was in edited.items() if was})
-            fresh = [line for place, line in enumerate(new[k:m]) if place not in edited]
-            change.posts.extend(_split(fresh))
+    change, budget = Change(), _MOST_PAIRS
+    for difference in differences(before, after):
+        old, new = before[difference.old], after[difference.new]
+        if len(old) * len(new) > budget:
+            # Only a signature shows which of so many lines could be new.
+            stamps = {stamp for line in old for stamp in _TIMESTAMP.findall(line)}
+            signed = ((post, _TIMESTAMP.findall(post[-1])) for post in _split(new))
+            change.posts += [post for post, own in signed if own and own[-1] not in stamps]
+            continue
+        budget -= len(old) * len(new)
+        edited = _pair(old, new) if old else {}
+        change.edits.update({was: new[place] for place, was in edited.items()})
+        change.posts += _split([line for place, line in enumerate(new) if place not in edited])
     return change
-
-
-def _shared(one: Sequence[str], other: Sequence[str]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((count for count, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _pair(old: Sequence[str], new: Sequence[str]) -> dict[int, str]:
     """Which new lines, by place, are old ones edited."""
-    if len(old) * len(new) > _MOST_PAIRS:
-        return dict.fromkeys(range(len(new)), "")
     # When much has gone it was archived, and what took its place may be a post.
     archived = len(old) > 2 * len(new) + 1
     scores = [

@@ -1,9 +1,14 @@
 """Good manners on somebody's own talk page."""
 
 import re
+from itertools import islice
 
 import mwparserfromhell
 
+from pbp.wikitext.masking import Kind, cover
+
+_BOTS = re.compile(r"\{\{[^{}|]{0,30}bots\s*+(?:\|[^{}<\[]{0,2000}+)?\}\}", re.IGNORECASE)
+_MOST_READ = 20
 _HEADING = re.compile(r"^==[^=\n].*==[ \t]*$", re.MULTILINE)
 
 
@@ -12,7 +17,10 @@ def excludes_bot(text: str, bot: str) -> bool:
     if "bots" not in text.lower():
         return False
     us = {"all", bot.casefold()}
-    for template in mwparserfromhell.parse(text).ifilter_templates():
+    # The parser is given only these templates: on a whole page its time is not linear.
+    shown = cover(text, lambda source, kind: source if kind is Kind.TEMPLATE else "")
+    found = "".join(islice((one[0] for one in _BOTS.finditer(shown)), _MOST_READ))
+    for template in mwparserfromhell.parse(found, skip_style_tags=True).ifilter_templates():
         name = str(template.name).strip().casefold().rpartition(":")[2]
         lists = {
             str(part.name).strip(): {

@@ -1,6 +1,8 @@
 """A move belongs to the account whose revision made it what it is."""
 
-from tests.support.club import AFTER, EARLIER
+import pytest
+
+from tests.support.club import AFTER, EARLIER, JOSES_CELL
 
 RULED = AFTER.rstrip()
 UNTOUCHED = EARLIER.rstrip()
@@ -216,3 +218,53 @@ def test_many_revisions_between_two_runs_change_nothing(real):
         real.stage.edit(game.title, f"{number}\n" + game.text.partition("\n")[2], "Stranger")
     real.run()
     assert summaries(game) == ["Б2 - убил"]
+
+
+@pytest.mark.parametrize("now", ["А2, Б2", "а2 б2 — это не я!"])
+@pytest.mark.parametrize("editor", ["Þ", "Mod"])
+def test_tidying_or_remarking_on_a_strangers_move_does_not_make_it_ones_own(club, editor, now):
+    game = club.adopt()
+    game.type("а2 б2", "Stranger")
+    game.type(now, editor, old="а2 б2")
+    club.run()
+    assert game.text == UNTOUCHED
+    assert "Stranger" in game.notices("Ход не принят")[0]
+
+
+def test_a_move_saved_logged_out_may_be_signed_anew(club):
+    game = club.adopt()
+    game.type("А2, Б2", None)
+    game.type("А2, Б2 ~~~~", old="А2, Б2")
+    club.run()
+    assert summaries(game) == ["Б2 - убил"]
+
+
+@pytest.mark.parametrize("writer", ["Stranger", "Bob"])
+def test_deleting_a_row_does_not_make_the_text_below_ones_own(club, writer):
+    game = club.new()
+    row = game.text[game.text.rindex("|-\n") : game.text.rindex("|}")]
+    game.change(row, row + "|-\n|Е1, Е2, Е3, Е4, Е5\n|\n", writer)
+    game.change(row, "", "Ann")
+    club.run()
+    assert game.status["waiting_for"] == ["Ann"]
+    assert "Е1" not in game.text
+
+
+@pytest.mark.parametrize("editor", ["Stranger", "Bob"])
+def test_a_row_put_above_a_waiting_move_does_not_stop_it_or_fire_it_twice(club, editor):
+    game = club.new()
+    game.fire("Ann", "Е1, Е2, Е3, Е4, Е5")
+    game.change("|-\n|Е1", "|-\n|\n|\n|-\n|Е1", editor)
+    club.run()
+    assert game.status["waiting_for"] == ["Bob"]
+    assert game.text.count("|Е1, Е2") == 1
+
+
+def test_bringing_back_a_blanked_page_does_not_adopt_what_was_planted_unseen(club):
+    game = club.adopt()
+    planted = EARLIER.replace(JOSES_CELL, JOSES_CELL + "З1, З2")
+    club.stage.edit(game.title, "<!--" + planted, "Komandante")
+    club.stage.edit(game.title, "Ха-ха", "Komandante")
+    club.stage.edit(game.title, planted, "Þ")
+    club.run()
+    assert game.text == UNTOUCHED

@@ -105,3 +105,22 @@ def test_a_fault_in_a_games_code_costs_one_move(club, monkeypatch):
     game.post("Ход: А2, Б2 ~~~~", "Þ")
     club.run()
     assert game.text == AFTER.rstrip()
+
+
+@pytest.mark.parametrize("typed", ["В3 | А2, Б2", "А2 | Б2"])
+def test_a_move_that_a_pipe_cuts_fires_only_when_the_pipe_is_gone(club, typed):
+    game = club.adopt()
+    game.type(typed)
+    club.run()
+    assert (game.edits(), len(game.notices("не принят"))) == ([], 1)
+    game.type("А2, Б2", old=typed)
+    club.run()
+    assert game.text == AFTER.rstrip()
+
+
+def test_a_pipe_put_in_by_the_opponent_stops_no_move(club):
+    game = club.adopt()
+    game.type("А2, Б2")
+    game.type("В3|А2, Б2", "Komandante", old="А2, Б2")
+    club.run()
+    assert game.text == AFTER.rstrip()

@@ -48,7 +48,8 @@ class CivilWar(Rules[State, Cells, View]):
         return [Duty(seat, "placement", placement, secret=True) for seat in waiting]
 
     def parse(self, state: State, seat: str, text: str) -> Cells:
-        return read_cells(text, self.board, secret=self.placing(state))
+        spent = () if self.wasted_shots else state.shot
+        return read_cells(text, self.board, secret=self.placing(state), spent=spent)
 
     def check(self, state: State, seat: str, order: Cells, channel: Channel) -> None:
         if self.outcome(state):
@@ -118,9 +119,12 @@ class CivilWar(Rules[State, Cells, View]):
         named = scan(text, self.board)
         if nothing_but_cells(text, named):
             return Sighting.ORDER
-        fresh = {item.cell for item in named if item.cell} - state.shot
-        full = seat == self.on_turn(state) and len(fresh) == self.alive(state, seat)
-        return Sighting.MENTION if full and not text.lstrip().startswith(">") else Sighting.CHAT
+        fresh = {item.cell or item.options[0] for item in named if item.cell or item.options}
+        if len(fresh - state.shot) < self.alive(state, seat) or text.lstrip().startswith(">"):
+            return Sighting.CHAT
+        if self.placing(state):
+            return Sighting.ORDER  # a placement is made public whatever words stand around it
+        return Sighting.MENTION if seat == self.on_turn(state) else Sighting.CHAT
 
     def expose(self, state: State, seat: str) -> State:
         if self.placing(state):

@@ -1,22 +1,32 @@
 """Reads an order from plain text: what has one reading is played, what has two is asked about."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 
 from pbp.core.errors import Ambiguous, Unreadable
 from pbp.core.message import Message
-from pbp.games.civil_war.rules.board import Board, Cells
+from pbp.games.civil_war.rules.board import Board, Cell, Cells
 from pbp.games.civil_war.rules.scanner import LISTING, Named, joined, scan
 
 _DOUBTS = r"\b(?:не|нет|ни|или|либо|вместо|кроме|если|хотя|not|no|or|instead|except|if|unless)\b"
 _DOUBT = re.compile(_DOUBTS, re.IGNORECASE)
-_DENIED = re.compile(rf"{_DOUBTS}(?: (?:в|на|по|of|at))? $", re.IGNORECASE)
+_MAYBE = r"\b(?:может(?: быть)?|возможно|наверное?|maybe|perhaps),?"
+_DENIED = re.compile(rf"(?:{_DOUBTS}|{_MAYBE})(?: (?:в|на|по|of|at))? $", re.IGNORECASE)
+_TAKEN_BACK = re.compile(
+    r"\b(?:черновик|отмена|отменяю|передумала?|или нет|не (?:стрелять|ход|мой ход|окончательно)"
+    r"|draft|cancel|never mind|or not|not (?:a move|my move|final))\b",
+    re.IGNORECASE,
+)
 _ITEM_BEGINS = re.compile(r"(?:[,;\n)]|\d\.)\s*(?:(?:и|and)\s+)?$", re.IGNORECASE)
 _MOST_QUOTED = 60
 
 
-def read_cells(text: str, board: Board, *, secret: bool) -> Cells:
-    """A refusal of a secret text gives the place of what is wrong, and quotes none of it."""
+def read_cells(text: str, board: Board, *, secret: bool, spent: Collection[Cell] = ()) -> Cells:
+    """A refusal of a secret text gives the place of what is wrong, and quotes none of it.
+
+    `spent` cells cannot be shot, so a remark may mention them.
+    """
     named = scan(text, board)
     if not named:
         quoted = None if secret else _short(text)
@@ -24,10 +34,15 @@ def read_cells(text: str, board: Board, *, secret: bool) -> Cells:
     for place, item in enumerate(named, 1):
         if item.flaw:
             raise _refusal(text, item, place, board, secret)
-    if len(opening(text, named)) < len(named) or _denied(text, named[0]):
+    listed = opening(text, named)
+    if (
+        any(item.cell not in spent for item in named[len(listed) :])
+        or _denied(text, named[0])
+        or _TAKEN_BACK.search(text, named[0].end)
+    ):
         cells = [] if secret else [str(item.cell) for item in named[:_MOST_QUOTED]]
         raise Ambiguous(Message("civil-war.cells_in_remark", cells=cells))
-    return Cells(tuple(item.cell for item in named if item.cell))
+    return Cells(tuple(item.cell for item in listed if item.cell))
 
 
 def opening(text: str, named: list[Named]) -> list[Named]:

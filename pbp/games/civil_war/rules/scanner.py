@@ -35,7 +35,7 @@ _END = r"(?![^\W_])"
 _COLUMN = r"(?:\d{1,3}|[1Il][ЗзОоOoIl]|[Il]\d|[Зз])"
 _TOKEN = re.compile(
     rf"""
-      (?P<clock>\d+(?:[:.]\d\d+)+{_END}|\d+%)
+      (?P<clock>\d+(?:[:.]\d\d+)+{_END}|\d+%|(?<=\ :)3{_END})  # or a smile
     | (?P<row>{_LETTER})(?P<column>{_COLUMN}){_END}
     | (?P<row2>{_LETTER})(?P<joint2>{_JOINT})(?P<column2>{_COLUMN}){_END}(?![:.]\d\d)
     | (?P<column3>\d\d?|1[ОоOo])(?P<joint3>[ -]?)(?P<row3>{_LETTER}){_END}
@@ -53,7 +53,7 @@ _ONE_LETTER_WORDS = "авикосуяai"
 AND = r"(?:(?:и|(?:а )?(?:потом|затем|ещ[её]|также)|плюс)(?: (?:в|на|по)(?= ))?|and|then|also|plus)"
 # What may stand between two cells of one list.
 LISTING = re.compile(rf"(?:[\s,;.:/\\|&+·•\-‐‑‒–—−，、]|\b{AND}\b)*", re.IGNORECASE)
-_WORD_FOLLOWS = re.compile(rf" ++(?!{AND}\b){_LETTER}", re.IGNORECASE)
+_WORD_FOLLOWS = re.compile(rf"(?: ++(?!{AND}\b)|-){_LETTER}", re.IGNORECASE)
 _NUMBERING = re.compile(r"[.):]")
 
 

@@ -14,8 +14,8 @@ from pbp.games.civil_war.rules.letters import fold
 from pbp.games.civil_war.sheet.look import SILHOUETTE
 from pbp.games.civil_war.sheet.signs import LONGEST, signs, words
 from pbp.games.civil_war.sheet.typed import typed
-from pbp.wikitext.masking import GONE
-from pbp.wikitext.plain import HIDING, uncover
+from pbp.wikitext.enclosures import hidden_spans, struck_spans
+from pbp.wikitext.plain import HIDING
 from pbp.wikitext.tables import Cell, Row, Table, find_tables
 
 _HEADING = re.compile(r"^=.*", re.MULTILINE)
@@ -31,6 +31,10 @@ class Page:
     @cached_property
     def tables(self) -> list[Table]:
         return find_tables(self.text)
+
+    @cached_property
+    def hidden(self) -> list[Span]:
+        return hidden_spans(self.text)
 
     def source(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -49,16 +53,22 @@ class Page:
 
     def shows(self, table: Table) -> bool:
         opening = self.text[table.span.start : table.rows[0].start]
-        at = table.span.start + opening.find("{")
-        return not HIDING.search(opening) and self._uncovered[at] != GONE
+        return not HIDING.search(opening) and not self._is_struck(table.span.start)
+
+    def _is_struck(self, at: int) -> bool:
+        starts, ends = self._struck
+        return bisect(starts, at) > bisect(ends, at)
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:
         return [(line.start(), line[0][:200]) for line in _HEADING.finditer(self.text)]
 
     @cached_property
-    def _uncovered(self) -> str:
-        return uncover(self.text)
+    def _struck(self) -> tuple[list[int], list[int]]:
+        """Their starts and their ends. A tag that is left open in a cell ends with the cell."""
+        spans = [span for span in struck_spans(self.text) if span.end <= len(self.text)]
+        spans += self.hidden
+        return sorted(span.start for span in spans), sorted(span.end for span in spans)
 
 
 def numbered(page: Page, row: Row) -> int:

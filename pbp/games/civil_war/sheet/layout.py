@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from pbp.core.errors import PageBroken
+from pbp.core.errors import PageBroken, PageUnrecognised
 from pbp.core.message import Message
 from pbp.games.civil_war.rules import Board
 from pbp.games.civil_war.rules.letters import fold
@@ -83,6 +83,8 @@ def _check_table(page: Page, table: Table, name: Message) -> None:
         raise PageBroken(Message(key, table=name))
     if _HTML_TABLE.search(source) or any(_template_lines(source)):
         raise PageBroken(Message("civil-war.made_by_templates", table=name))
+    if any(start < table.span.start < end for start, end in page.hidden):
+        raise PageUnrecognised(Message("civil-war.hidden_cells", table=name))
     attributes = [*table.loose, *(cell.attributes for cell in cells if cell.attributes)]
     if any(HIDING.search(page.source(span).replace("line-through", "")) for span in attributes):
         raise PageBroken(Message("civil-war.hidden_cells", table=name))

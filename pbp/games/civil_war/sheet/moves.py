@@ -12,13 +12,20 @@ from pbp.games.civil_war.sheet.layout import Layout
 from pbp.games.civil_war.sheet.look import Look
 from pbp.games.civil_war.sheet.respelling import respell, standard
 from pbp.games.civil_war.sheet.rows import Mend, align, cell_after, row_after
+from pbp.games.civil_war.sheet.signs import LONGEST
 from pbp.games.civil_war.sheet.typed import Typed, typed
+from pbp.wikitext import tables
 from pbp.wikitext.spans import Edit, fill, patch
 from pbp.wikitext.tables import Row
 
 Round = dict[str, Volley]
 
 _LINE_BREAK = re.compile(r"<br ?/?>\s*$", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(?<![\w-])[a-zA-Z-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s|]*+)""")
+
+
+def without_attributes(source: str) -> str:
+    return _ATTRIBUTE.sub(" ", source)
 
 
 def hints(look: Look, words: Words) -> dict[str, str]:
@@ -63,7 +70,17 @@ class MoveTable:
         for number, row in enumerate(self.rows, 1):
             for seat in self.seats:
                 if row and seat not in self.round(number) and (cell := self.layout.cell(row, seat)):
-                    yield Slot(seat, number, cell.span, self.blanks[seat])
+                    yield Slot(seat, number, self._typed_span(cell), self.blanks[seat])
+
+    def in_attributes(self, cell: tables.Cell) -> Typed:
+        source = self.layout.page.source(cell.attributes) if cell.attributes else ""
+        return typed(without_attributes(source[:LONGEST]), self.board)
+
+    def _typed_span(self, cell: tables.Cell) -> Span:
+        """What the wiki takes for attributes may be the first half of a move."""
+        if cell.attributes and any(i.cell and not i.weak for i in self.in_attributes(cell).listed):
+            return Span(cell.attributes.start, cell.span.end)
+        return cell.span
 
     def mends(self, unpublished: Collection[Cell]) -> Iterator[Mend]:
         """A volley is respelled when its markers are drawn; after that a right one is left."""

@@ -7,12 +7,12 @@ from pbp.core.message import Message
 from pbp.core.sheet import Span, Stray
 from pbp.games.civil_war.rules import Cells
 from pbp.games.civil_war.rules.notation import nothing_but_cells
-from pbp.games.civil_war.sheet.moves import MoveTable
+from pbp.games.civil_war.sheet.finding import seat_in
+from pbp.games.civil_war.sheet.moves import MoveTable, without_attributes
 from pbp.games.civil_war.sheet.signs import LONGEST
 from pbp.games.civil_war.sheet.typed import Typed, typed
-from pbp.wikitext.tables import Row
+from pbp.wikitext.tables import Row, Table
 
-_ATTRIBUTE = re.compile(r"""(?<![\w-])[a-zA-Z-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s|]*+)""")
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
 _BELOW = re.compile(r"(?:\n(?!=|[: ]*\{\|).*)*")
 _MOST_CELLS = 60
@@ -42,7 +42,7 @@ def _suspects(table: MoveTable) -> Iterator[tuple[str, Typed]]:
         return typed(source[:LONGEST], table.board)
 
     for span in layout.moves.loose:
-        yield "outside", read(_ATTRIBUTE.sub(" ", page.source(span)), *table.seats)
+        yield "outside", read(without_attributes(page.source(span)), *table.seats)
     for line in _lines_below(table):
         if nothing_but_cells((found := read(line)).text, found.named):
             yield "outside", found
@@ -51,7 +51,7 @@ def _suspects(table: MoveTable) -> Iterator[tuple[str, Typed]]:
     for row in (*layout.rounds, *layout.remarks):
         for cell in row.cells:
             if cell.attributes:
-                yield "attributes", read(_ATTRIBUTE.sub(" ", page.source(cell.attributes)))
+                yield "attributes", table.in_attributes(cell)
     for row in table.surplus:
         yield from (("row", read(layout.source(cell))) for cell in row.cells)
     for row in layout.remarks:
@@ -61,6 +61,29 @@ def _suspects(table: MoveTable) -> Iterator[tuple[str, Typed]]:
     for number, present in enumerate(table.rows, 1):
         if present:
             yield from _in_round(table, number, present)
+    if copies := list(_copies(table)):
+        held = {read(page.source(slot.span)).cells for slot in table.slots()}
+        for cell in (cell for copy in copies for row in copy.rows[1:] for cell in row.cells):
+            if (found := read(page.start_of(cell), *table.seats)).cells not in held:
+                yield "copy", found
+
+
+def _copies(table: MoveTable) -> Iterator[Table]:
+    """Other tables that a player could take for the move table: the same header and first round."""
+    layout, page = table.layout, table.layout.page
+    top = layout.moves.rows.index(layout.header)
+
+    def beginning(other: Table) -> list[object]:
+        header, first = (other.rows[at].cells[:20] for at in (top, top + 1))
+        ruled = [first[at] for seat in table.round(1) if (at := layout.columns[seat]) < len(first)]
+        names = (seat_in(page.label(cell), table.seats) for cell in header)
+        return [*names, *(typed(page.start_of(cell), table.board).cells for cell in ruled)]
+
+    if len(layout.moves.rows) > top + 1:
+        for other in page.tables:
+            long_enough = other is not layout.moves and len(other.rows) > top + 1
+            if long_enough and beginning(other) == beginning(layout.moves):
+                yield other
 
 
 def _lines_below(table: MoveTable) -> list[str]:

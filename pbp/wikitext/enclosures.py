@@ -1,0 +1,65 @@
+"""Markup that reaches over several lines, and so changes what the lines inside it mean."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+
+from pbp.core.sheet import Span
+from pbp.wikitext.masking import TAG, cover, regions
+from pbp.wikitext.plain import HIDING, STRUCK
+
+REDIRECT = re.compile(
+    r"\s*+#(?:redirect|перенапр(?:авление)?)\s*+:?\s*+\[\[[^\[\]\n]*+\]\][ \t]*+\n?", re.IGNORECASE
+)
+_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_FOLDED = re.compile("collapsible|NavContent")
+
+
+def enclosed_lines(text: str, added: Collection[str] = ()) -> Counter[str]:
+    """The lines that begin inside a comment, a template, a quotation or struck text.
+
+    What is left open counts only if one of the `added` lines opened it. Otherwise anybody could
+    silence all who post after them.
+    """
+    spans = struck_spans(text)
+    for start, end, _ in regions(text):
+        left_open = text.startswith("<!--", start) and not text.endswith("-->", start, end)
+        spans.append(Span(start, end + left_open))
+    spans.sort(reverse=True)
+    lines: Counter[str] = Counter()
+    at = reach = 0
+    for line in text.split("\n"):
+        if at < reach and line.strip():
+            lines[line.rstrip()] += 1
+        at += len(line) + 1
+        is_added = line.rstrip() in added
+        while spans and spans[-1].start < at:
+            end = spans.pop().end
+            if end <= len(text) or is_added:
+                reach = max(reach, end)
+    return lines
+
+
+def struck_spans(text: str) -> list[Span]:
+    """The elements that strike, quote or hide what is in them."""
+    return list(_elements(text, lambda tag: tag[2].lower() in STRUCK or HIDING.search(tag[3])))
+
+
+def hidden_spans(text: str) -> list[Span]:
+    """The elements that a reader neither sees nor can unfold."""
+    if not _UNSEEN.search(text):
+        return []
+    return list(_elements(text, lambda tag: _UNSEEN.search(tag[3]) and not _FOLDED.search(tag[3])))
+
+
+def _elements(text: str, wanted: Callable[[re.Match[str]], object]) -> Iterator[Span]:
+    """One that is never closed ends just past the end of the text."""
+    opened: defaultdict[str, list[int | None]] = defaultdict(list)
+    for tag in TAG.finditer(cover(text, lambda *_: "")):
+        name = tag[2].lower()
+        if not tag[1] and name not in ("br", "hr", "wbr"):
+            opened[name].append(tag.start() if wanted(tag) else None)
+        elif opened[name] and (start := opened[name].pop()) is not None:
+            yield Span(start, tag.end())
+    for starts in opened.values():
+        yield from (Span(start, len(text) + 1) for start in starts if start is not None)
