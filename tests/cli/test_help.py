@@ -16,7 +16,7 @@ RUSSIAN = {"PBP_LANGUAGE": "ru"}
 
 @pytest.mark.parametrize("name", ["pbp", *NAMES])
 def test_every_command_and_option_has_help_and_examples_in_both_languages(name):
-    context = click.Context(main, help_option_names=["--help"])
+    context = click.Context(main, **main.context_settings)
     command = main if name == "pbp" else main.get_command(context, name)
     options = [one for one in command.get_params(context) if isinstance(one, click.Option)]
     assert all(option.help for option in options)

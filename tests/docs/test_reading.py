@@ -10,7 +10,7 @@ from pbp.cli import main
 from pbp.cli.help import parts, translation
 from tests.docs.manual import PAGES, ROOT, lines, prose, words
 
-GROUP = click.Context(main, help_option_names=["-h", "--help"])
+GROUP = click.Context(main, **main.context_settings)
 _COMMAND = re.compile(r"(?:\S*/)?pbp (.+)")
 
 
@@ -27,7 +27,7 @@ def parse(arguments, *, whole):
     given = {word.strip("[]").partition("=")[0] for word in arguments if re.match(r"\[?--\w", word)}
     assert given <= known, arguments
     if whole and "--help" not in given:
-        context = click.Context(command)
+        context = click.Context(command, GROUP)
         values, extra, _ = command.make_parser(context).parse_args(arguments[1:])
         assert not extra, arguments
         for param in (one for one in command.params if one.required):
