@@ -13,7 +13,7 @@ from pbp.core.errors import PageBroken, PbpError
 from pbp.core.message import Message
 from pbp.fairness.commitments import seat_context
 from pbp.fairness.envelope import find_envelopes
-from pbp.referee import banner, clocks, history, ledger, sealed, tampering
+from pbp.referee import banner, clocks, history, ledger, moves, sealed, tampering
 from pbp.referee.history import Edit
 from pbp.referee.records import Announcement, Letter, Published, published_in
 from pbp.referee.reruling import Goal, faults, is_level, rule_until, shows, steps_to
@@ -173,9 +173,26 @@ class _Reader:
         if any(isinstance(record, Letter) for record in notice.records):
             _letters_went(sitting)
         elif not notice.records:
-            # A move that was refused then must not be judged again later, when it may be legal.
-            self._replay(lambda one: notice.key in one.memo.said, earliest=True)
+            self._reply_again(notice.key)
         return True
+
+    def _reply_again(self, key: str) -> None:
+        """A move that was refused then must not be judged later, when it may be legal."""
+        count = len(self.sitting.match.entries)
+
+        def said_and_no_more(one: Sitting) -> bool:
+            sources = (entry.source for entry in one.match.entries[count:])
+            about_it = (source and f"-r{source.revision}-" in key for source in sources)
+            return key in one.memo.said and all(about_it)
+
+        def answered(one: Sitting) -> list[moves.Move]:
+            return [move for move in moves.waiting(one) if one.own_key(move.key) == key]
+
+        if self._replay(said_and_no_more, earliest=True):
+            return
+        # Ruling runs on into the next move, which that run may have left to settle.
+        if self._replay(lambda one: bool(answered(one)), earliest=True):
+            moves.settle(self.sitting, answered(self.sitting)[0])
 
     def _enter(self, record: Announcement) -> bool:
         sitting, entry, number = self.sitting, record.entry, record.number

@@ -19,7 +19,7 @@ from pbp.core.message import Message
 from pbp.fairness import sealing
 from pbp.journal import store
 from pbp.journal.store import Journal, JournalError
-from pbp.referee import starting
+from pbp.referee import pictures, starting
 from pbp.wiki.errors import Unreachable
 from pbp.wiki.folder import FolderWiki
 from tests.support.club import Club
@@ -92,6 +92,8 @@ class Simulation:
             return database
 
         yield store, "_connect", without_syncing
+        # One script is enough to upload pictures, which are slow to draw.
+        yield pictures, "_may_upload", lambda _: self.name == "play"
         # A ruling that is made again must come out the same to the byte.
         yield starting, "new_secret", lambda: "the simulation's seed"
         yield sealing, "new_key", cache(sealing.new_key)

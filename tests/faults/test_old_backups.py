@@ -76,6 +76,20 @@ def test_a_refused_move_is_not_played_by_catching_up(club):
     assert_catches_up(duel.game)
 
 
+def test_a_move_that_was_left_to_settle_is_not_played_by_catching_up(club):
+    club.configure(referee={"settle": "5m"})
+    duel = Duel(club)
+    keep_a_copy(club)
+    duel.game.post("Ход: Ж7 ~~~~", duel.players[1])
+    club.stage.clock.advance(minutes=3)
+    duel.game.fire(duel.on_turn, "Ж8")
+    club.wait(minutes=3)
+    duel.game.change("|Ж8", "|Ж9", duel.on_turn)
+    club.wait(minutes=6)
+    assert "Ж9" in duel.game.log
+    assert_catches_up(duel.game)
+
+
 @pytest.mark.parametrize("go_back", [copy_back, restore])
 def test_a_ruling_that_the_history_no_longer_explains_is_left_alone(club, go_back):
     duel = Duel(club)
