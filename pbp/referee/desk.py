@@ -110,6 +110,7 @@ class Desk:
 
     def attend(self) -> None:
         sitting, memo = self.sitting, self.sitting.memo
+        memo.recovering = memo.recovering and memo.deleted
         level = memo.deleted or self._rule_and_publish()
         if not (memo.deleted or self.office.dry):
             if not sitting.match.outcome:

@@ -121,6 +121,10 @@ class Office:
     def address(self, title: str) -> str:
         from urllib.parse import quote
 
+        from pbp.wiki.folder import FolderWiki
+
+        if isinstance(self.wiki, FolderWiki):
+            return self.wiki.address(title)
         path = re.sub(r"[!-~]+", lambda run: quote(run[0], ":/(),"), title).replace(" ", "_")
         return self.facts().site.article_url.replace("$1", path)
 

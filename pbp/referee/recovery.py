@@ -88,7 +88,6 @@ class _Reader:
             raise JournalBehind(Message("referee.journal_behind", revision=self._missing))
         if self._replayed:
             _doubt_clocks(sitting)
-        self.memo.recovering = False
 
     def _release(self, count: int) -> None:
         for _ in range(count):

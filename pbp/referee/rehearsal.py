@@ -33,7 +33,7 @@ class Rehearsal:
 
     create = append
 
-    def upload(self, name: str, data: bytes, description: str) -> None:
+    def upload(self, name: str, data: bytes, description: str, *, look: bool = True) -> None:
         pass
 
     def mail(self, user: str, subject: str, text: str) -> None:

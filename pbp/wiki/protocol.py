@@ -126,8 +126,11 @@ class Wiki(Protocol):
         """
         ...
 
-    def upload(self, name: str, data: bytes, description: str) -> None:
-        """Never over a file that exists: then it does nothing."""
+    def upload(self, name: str, data: bytes, description: str, *, look: bool = True) -> None:
+        """Never over a file that exists: then it does nothing.
+
+        Without `look` it saves a request, and may hide a shared repository's file of that name.
+        """
         ...
 
     def mail(self, user: str, subject: str, text: str) -> None: ...

@@ -1,6 +1,7 @@
 """Somebody saves between the referee's reading and its writing."""
 
 from contextlib import contextmanager
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -9,6 +10,7 @@ from pbp.wiki.folder import FolderWiki
 from pbp.wiki.mediawiki import MediaWiki
 from tests.faults.duel import PLACEMENTS, Duel
 from tests.faults.going_back import assert_catches_up, keep_a_copy
+from tests.faults.scripts import peek
 
 
 @pytest.fixture(params=["club", pytest.param("real", marks=pytest.mark.mediawiki)])
@@ -168,3 +170,18 @@ def test_a_move_that_ripens_during_a_run_is_not_forgotten(club, settle, method):
         club.run()
     club.run()
     duel.check()
+
+
+def test_a_change_to_an_order_being_ruled_is_not_played_as_the_next_order(club, monkeypatch):
+    """In Smuta a player's cell is used again."""
+    monkeypatch.setattr("pbp.referee.pictures._may_upload", lambda _: False)
+    game = club.new("--set=scenario=short", game="smuta", placed=False)
+    match = peek(game)[1]
+    seat = match.duties[0].seat
+    first, second = (match.rules.random_order(match.state, seat, Random(n)) for n in range(2))
+    game.fire(seat, first)
+    with just_before("save", lambda: game.change(f"|{first}\n", f"|{second}\n", seat)):
+        club.run()
+    assert [entry.text for entry in peek(game)[1].entries] == [str(first)]
+    assert f"|{second}\n" not in game.text
+    assert len(game.notices("Ход не принят")) == 1 and "уже был рассужен" in game.talk

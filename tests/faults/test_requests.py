@@ -1,11 +1,13 @@
 """How much a run asks of the real wiki."""
 
 from contextlib import closing
+from random import Random
 
 import pytest
 
 from pbp.journal.store import Journal
 from pbp.referee.memo import Memo
+from tests.faults.scripts import peek
 
 
 def asked_for_text(proxy):
@@ -51,3 +53,13 @@ def test_a_finished_game_costs_nothing(duel, real, proxy):
     proxy.clear()
     assert real.run().output == ""
     assert proxy.requests == []
+
+
+def test_a_ruling_that_needs_a_new_map_is_four_requests(real, proxy):
+    game = real.new("--set=scenario=short", game="smuta", placed=False)
+    match = peek(game)[1]
+    seat = match.duties[0].seat
+    game.fire(seat, match.rules.random_order(match.state, seat, Random(1)))
+    proxy.clear()
+    real.run()
+    assert proxy.actions[:4] == ["query", "query", "upload", "edit"]

@@ -4,6 +4,9 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 
@@ -148,3 +151,9 @@ def test_a_folder_that_cannot_be_used_is_named_and_left_alone(tmp_path, in_the_w
         FolderWiki(tmp_path / "wiki", "Prof").page("Game")
     assert error.value.message.values["folder"] == str(tmp_path / "wiki")
     assert file.read_bytes() == b"something else" * 20
+
+
+def test_the_address_of_a_page_is_its_file(folder_wiki):
+    folder_wiki.edit("Обсуждение:Что? Где", "text", "Jose")
+    address = folder_wiki.wiki.address("Обсуждение:Что? Где")
+    assert Path(url2pathname(urlsplit(address).path)).read_text("utf-8") == "text\n"

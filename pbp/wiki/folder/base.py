@@ -45,6 +45,12 @@ class FolderBase:
         address = f"{self.path.resolve().as_uri()}/$1.wiki"
         return Site("pbp", language, "UTC", files, uploads=True, mail=True, article_url=address)
 
+    def address(self, title: str) -> str:
+        """Of the page's file, which for a title with a namespace is in a folder of its own."""
+        entry = self._pages.by_title(read := self._title(title))
+        file = entry.file if entry else f"{self._pages.titles.file(read)}.wiki"
+        return f"{self.path.resolve().as_uri()}/{file.replace('%', '%25')}"
+
     def account(self) -> Account:
         user = self._referee()
         return Account(user, _RIGHTS, self._is_blocked(user), can_mail=True)
@@ -119,7 +125,7 @@ class FolderBase:
                     found[name] = 0
         return found
 
-    def upload(self, name: str, data: bytes, description: str) -> None:
+    def upload(self, name: str, data: bytes, description: str, *, look: bool = True) -> None:
         title = self._title(f"File:{name}")
         if any(character in title.name for character in ":/\\"):
             raise BadTitle(Message("wiki.bad_title", title=name))

@@ -45,8 +45,8 @@ class MediaWiki(Reader):
                     raise Conflict(conflict) from None
         raise Unreachable(conflict, players_too=False)
 
-    def upload(self, name: str, data: bytes, description: str) -> None:
-        if self.files([name]):
+    def upload(self, name: str, data: bytes, description: str, *, look: bool = True) -> None:
+        if look and self.files([name]):
             return
         values = {"filename": name, "text": description, "file": data, "watchlist": "nochange"}
         with explained(self._user, name, "upload"):
