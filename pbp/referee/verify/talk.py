@@ -33,7 +33,7 @@ class Notice(NamedTuple):
 class Post:
     author: User | None
     lines: list[str]  # as they were saved
-    fresh: bool  # False: the page has held these words before
+    fresh: bool  # False: it is quoted, or the page has held these words before
     current: list[str]  # as they have since been tidied
     stands: bool = True
     # Revisions in which its author took it back (False), and in which it returned (True).
@@ -118,9 +118,10 @@ class _Follower:
         if own and text.startswith(before):
             return
         source = Source(revision.id, revision.time, author_of(revision), "talk")
-        change = new_posts({}, before, text, source)
-        fresh = new_posts(self.seen, before, text, source).posts
-        new = [Post(revision.user, lines, lines in fresh, lines) for lines in change.posts]
+        change = new_posts(self.seen, before, text, source)
+        new = [Post(revision.user, lines, True, lines) for lines in change.posts]
+        # The referee began to read later in the history, and may have judged these otherwise.
+        new += [Post(revision.user, one, False, one) for one in change.repeats + change.enclosed]
         new += self._reworded(revision, change)
         lines = set(lines_of(text))
         for post in self.posts:
