@@ -36,12 +36,11 @@ class Move:
 
 
 def waiting(sitting: Sitting, expiry: int | None = None) -> list[Move]:
+    """A move posted after `expiry` replaces none that was posted in time."""
     moves = sorted(_in_table(sitting) + _on_talk(sitting), key=lambda move: move.source.revision)
     rules, state = sitting.match.rules, sitting.match.state
     queue: list[Move] = []
     places: dict[tuple[str, str, bool], int] = {}
-    # Where several seats move at once, a change after the deadline would be an advantage.
-    closed = expiry if len(sitting.match.duties) > 1 else None
     for move in moves:
         topic: str | None = None
         if move.kind == "order" and move.seat and move.stands:
@@ -54,7 +53,7 @@ def waiting(sitting: Sitting, expiry: int | None = None) -> list[Move]:
                 move.refusal, topic = refusal, ""
         place = len(queue)
         if move.seat and topic is not None:
-            late = closed is not None and move.since > closed
+            late = expiry is not None and move.since > expiry
             place = places.setdefault((move.seat, topic, late), place)
         if place == len(queue):
             queue.append(move)

@@ -3,17 +3,13 @@
 from pbp.core.errors import PageBroken
 from pbp.core.message import Message
 
-MAX_PAGE = 8 * 2**20  # characters
-MAX_CELL = 4 * 2**20  # characters
+# In characters. It is a cell's limit too: one of its own could be checked only after a long read.
+MAX_PAGE = 4 * 2**20
 MAX_NESTING = 512  # tables within tables; browsers give up sooner
 
 
 def check_page(length: int) -> None:
     _check("wikitext.page_too_long", length, MAX_PAGE)
-
-
-def check_cell(length: int) -> None:
-    _check("wikitext.cell_too_long", length, MAX_CELL)
 
 
 def check_nesting(depth: int) -> None:

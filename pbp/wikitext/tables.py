@@ -105,7 +105,6 @@ class _Splitter:
     def finish(self, end: int) -> None:
         span = self._trim(self.start, end)
         if self.cell and self.row:
-            limits.check_cell(span.end - span.start)
             self.cell.span, self.row.end = span, end
         elif span.end > span.start:
             self.table.loose.append(span)

@@ -54,15 +54,26 @@ def test_a_move_made_after_the_grace_is_too_late_whenever_the_referee_comes(club
     assert game.status["winner"] == "Bob"
 
 
-@pytest.mark.parametrize("where", ["table", "talk"])
-def test_changing_a_timely_move_while_the_referee_sleeps_costs_nothing(club, where):
+def test_correcting_a_timely_move_in_its_cell_while_the_referee_sleeps_costs_nothing(club):
     game = timed(club)
     club.wait(hours=25)
     game.fire("Ann", VOLLEY)
     club.stage.clock.advance(hours=7)
-    game.change(VOLLEY, ANN, "Ann") if where == "table" else game.post(f"Ход: {ANN}", "Ann")
+    game.change(VOLLEY, ANN, "Ann")
     club.run()
     assert game.edits()[-1].summary == f"{ANN} - убил"
+
+
+@pytest.mark.parametrize("where", ["table", "talk"])
+def test_a_post_after_the_grace_does_not_replace_a_timely_move(club, where):
+    game = timed(club)
+    club.wait(hours=25)
+    game.fire("Ann", VOLLEY) if where == "table" else game.post(f"Ход: {VOLLEY}", "Ann")
+    club.stage.clock.advance(hours=7)
+    game.post(f"Ход: {ANN}", "Ann")
+    club.run()
+    assert game.edits()[-1].summary == f"{VOLLEY} - мимо"
+    assert len(game.notices("не принят")) == 1
 
 
 def test_each_reminder_goes_once_in_one_section_and_only_to_who_owes(club):

@@ -25,7 +25,7 @@ class Noisy:
         for seat, cells in self.soldiers.items():
             self.game.do("place", seat, ", ".join(cells))
         self.shot, self.volleys, self.remarks = set(), [], []
-        self.texts = [self.game.text]  # since the last run
+        self.texts = [self.game.text]  # since the last run, those that a player could type into
 
     def alive(self, seat):
         return len(self.soldiers[seat] - self.shot)
@@ -45,7 +45,8 @@ class Noisy:
     def edit(self, text, user):
         self.stage.clock.advance(5)
         self.stage.edit(self.game.title, text, user)
-        self.texts.append(self.game.text)
+        if "|}" in text and not text.startswith("<!--<"):
+            self.texts.append(self.game.text)
 
     def move(self, seat):
         cells = self.pick(seat)

@@ -11,10 +11,9 @@ from pbp.wikitext.words import Templates
     ("make", "limit"),
     [
         (lambda size: "a" * size, limits.MAX_PAGE),
-        (lambda size: "{|\n|" + "a" * size, limits.MAX_CELL),
         (lambda depth: "{|\n|\n" * depth, limits.MAX_NESTING),
     ],
-    ids=["page", "cell", "nesting"],
+    ids=["page", "nesting"],
 )
 def test_a_limit_is_exact_and_its_refusal_names_it(make, limit):
     find_tables(make(limit))
