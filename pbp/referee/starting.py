@@ -16,7 +16,7 @@ from pbp.fairness.commitments import new_secret
 from pbp.journal.entries import Person, Seat, Setup, Timing
 from pbp.referee import history, ledger, proof
 from pbp.referee.acts import find_seat
-from pbp.referee.catalogue import sheet_class, words_in
+from pbp.referee.catalogue import sheet_class, standard_words, words_in
 from pbp.referee.deadlines import read_timing
 from pbp.referee.desk import Desk, house_of
 from pbp.referee.drawing import PLACEHOLDER
@@ -79,7 +79,8 @@ def new_game(office: Office, title: str, terms: Terms, report: Report) -> Desk:
     house = house_of(office)
     seats = _seats(office, terms.players, house.referee)
     setup = _setup(office, terms, seats, settings_of(office, terms))
-    words = words_in(setup.language, house.templates)
+    language, templates = setup.language, house.templates
+    words = words_in(language, templates) if templates else standard_words(language)
     # Whatever is wrong with the settings or the templates shows before the wiki is touched.
     trial = Match(terms.game, 0, setup)
     trial.sheet(words).pictures(trial.view())

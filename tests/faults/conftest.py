@@ -1,3 +1,7 @@
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 
 from pbp.wiki.mediawiki import MediaWiki
@@ -9,18 +13,25 @@ from tests.support.folder_stage import Clock, FolderStage
 from tests.support.proxy import Proxy
 
 
+@pytest.fixture
+def quick_path():
+    """In memory where the system has such a folder: the simulation is mostly copying of files."""
+    with TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as name:
+        yield Path(name)
+
+
 @pytest.fixture(params=SCRIPTS)
-def simulation(request, tmp_path):
-    with Simulation(SCRIPTS[request.param], tmp_path) as played:
+def simulation(request, quick_path):
+    with Simulation(SCRIPTS[request.param], quick_path) as played:
         yield played
 
 
 @pytest.fixture
-def club(tmp_path):
+def club(quick_path):
     """On a Russian folder wiki whose clock moves only when told to."""
-    stage = FolderStage(tmp_path / "wiki", clock=Clock())
+    stage = FolderStage(quick_path / "wiki", clock=Clock())
     stage.account("Mod")
-    yield Club(stage, tmp_path, referee={"moderators": ["Mod"]})
+    yield Club(stage, quick_path, referee={"moderators": ["Mod"]})
     stage.close()
 
 

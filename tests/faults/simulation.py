@@ -27,6 +27,7 @@ from tests.support.folder_stage import Clock, FolderStage
 
 RUN = ("run",)
 _WIKI_WRITES = ("save", "create", "append", "upload", "mail")
+_NOT_STATE = shutil.ignore_patterns("cache")
 _NOTES = "SELECT * FROM notes ORDER BY name"
 _JOURNAL_WRITES = ("write", "set_note", "change_note")
 
@@ -161,7 +162,7 @@ class Simulation:
     def _copy(self, source, target):
         self.stage.close()
         shutil.rmtree(target, ignore_errors=True)
-        shutil.copytree(source, target, copy_function=shutil.copyfile)
+        shutil.copytree(source, target, ignore=_NOT_STATE, copy_function=shutil.copyfile)
 
     def let_people_act(self, step):
         """They act at once, and the clock moves on afterwards."""

@@ -42,8 +42,8 @@ def test_any_backup_catches_up_with_the_end(simulation):
         check_pair(simulation, old, last, restore)
 
 
-def test_a_game_with_dice_and_letters_catches_up(tmp_path):
-    with Simulation(smuta, tmp_path) as simulation:
+def test_a_game_with_dice_and_letters_catches_up(quick_path):
+    with Simulation(smuta, quick_path) as simulation:
         last = len(simulation.steps) - 1
         assert simulation.steps[last].after.mail
         for old, number, go_back in (1, last - 1, copy_back), (3, 4, restore), (5, last, restore):
