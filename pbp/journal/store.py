@@ -63,6 +63,7 @@ class Journal:
     def __init__(self, folder: Path, *, scratch: bool = False) -> None:
         """A scratch journal is a copy in memory: nothing written to it is kept."""
         self.path = folder / FILE_NAME
+        self.scratch = scratch
         with explained(self.path):
             if scratch:
                 self._database = sqlite3.connect(":memory:", isolation_level=None)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
@@ -21,8 +22,7 @@ _REMINDER = re.compile(r"\d+-(?:nudge|reminder|overdue)-")
 _MOST_TRIES = 3
 
 
-@dataclass
-class Courier:
+class Courier(Struct):
     office: Office
     sitting: Sitting
     keep: Callable[[], None]

@@ -3,12 +3,17 @@
 Nobody watches between runs, so an outage is taken to last from one good run to the next.
 """
 
+from contextlib import suppress
+
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pbp.journal.store import Journal
 
 _KEPT = 500
+# The time of the latest good run. In the journal it would make every idle run wait for the disk.
+_STAMP = "reached"
+# The journal's own copy is this old at most, and stands in when the file is lost or torn.
+_STALE = 3600
 
 
 class Contact(Struct):
@@ -22,21 +27,36 @@ def contact(journal: Journal) -> Contact:
 
 
 def lost(journal: Journal) -> None:
+    def change(known: Contact | None) -> Contact:
+        known = known or Contact()
+        with suppress(OSError, ValueError):
+            stamp = int(journal.path.with_name(_STAMP).read_bytes())
+            # A later one belongs to a newer journal than this.
+            if known.last < stamp <= known.last + _STALE:
+                known.last = stamp
+        known.failing = True
+        return known
+
     if not contact(journal).failing:
-        journal.change_note(
-            "contact", Contact, lambda known: replace(known or Contact(), failing=True)
-        )
+        journal.change_note("contact", Contact, change)
 
 
-def reached(journal: Journal, now: int, *, timed: bool = True) -> bool:
-    """Whether this ends an outage. While no deadline runs, an idle run writes nothing."""
+def reached(journal: Journal, now: int) -> bool:
+    """Whether this ends an outage."""
 
     def change(known: Contact | None) -> Contact:
         known = known or Contact()
         ended = [(known.last, now)] if known.failing else []
         return Contact(now, False, [*known.outages, *ended][-_KEPT:])
 
-    failing = contact(journal).failing
-    if failing or timed:
+    known = contact(journal)
+    if known.failing or not 0 <= now - known.last <= _STALE:
         journal.change_note("contact", Contact, change)
-    return failing
+    elif not journal.scratch:
+        with suppress(OSError):
+            stamp = journal.path.with_name(_STAMP)
+            stamp.touch(0o600)
+            # Emptying it first would make some file systems wait for the disk too.
+            with stamp.open("r+b") as file:
+                file.write(b"%12d" % now)
+    return known.failing

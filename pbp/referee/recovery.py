@@ -16,7 +16,7 @@ from pbp.fairness.envelope import find_envelopes
 from pbp.referee import banner, clocks, history, ledger, moves, sealed, tampering
 from pbp.referee.history import Edit
 from pbp.referee.records import Announcement, Letter, Published, published_in
-from pbp.referee.reruling import Goal, faults, is_level, rule_until, shows, steps_to
+from pbp.referee.reruling import Goal, faults, is_level, rule_until, shows, steps_to, trial_of
 from pbp.referee.sitting import Sitting
 from pbp.wiki.protocol import Revision
 
@@ -97,7 +97,7 @@ class _Reader:
         """Finds how far the run that reached the goal had read, and does what it did."""
         counts = range(len(self._held) + 1)
         for count in counts if earliest else reversed(counts):
-            trial = self.sitting.fork()
+            trial = trial_of(self.sitting)
             for edit in self._held[:count]:
                 history.take(trial, edit)
             if (steps := steps_to(trial, goal)) is not None:
@@ -132,7 +132,7 @@ class _Reader:
 
     def _is_level_but_for_damage(self, sitting: Sitting, text: str) -> bool:
         """The wiki may have merged somebody's edit into the referee's."""
-        trial, page = sitting.fork(), sitting.memo.page
+        trial, page = trial_of(sitting), sitting.memo.page
         for edit in self._held:
             if edit.page_id == page.id and edit.revision.id > page.revision:
                 history.take(trial, edit)

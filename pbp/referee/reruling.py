@@ -13,6 +13,12 @@ from pbp.referee.tampering import WHOLE_PAGE
 Goal = Callable[[Sitting], bool]
 
 
+def trial_of(sitting: Sitting) -> Sitting:
+    trial = sitting.fork()
+    trial.sheet = sitting.sheet  # it remembers what it has rendered and parsed
+    return trial
+
+
 def faults(sitting: Sitting, text: str) -> set[str]:
     try:
         return set(sitting.sheet.faults(text, sitting.view))
@@ -46,7 +52,7 @@ def level_with_page(sitting: Sitting, text: str) -> bool:
 
     if goal(sitting):
         return True
-    if not moves.waiting(sitting) or steps_to(sitting.fork(), goal) is None:
+    if not moves.waiting(sitting) or steps_to(trial_of(sitting), goal) is None:
         return False
     rule_until(sitting, goal)
     return True

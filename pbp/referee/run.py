@@ -1,6 +1,7 @@
 """The main job: ask the wiki what has changed, and attend to those games only."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from pbp.core.message import Message
 from pbp.journal.store import Listing
@@ -29,10 +30,10 @@ def run(
         if titles or _has_work(listing, poll, now) or (after_outage and listing.deadline)
     ]
     if due or (plate and lobby.has_work(plate, listings, poll, now)):
-        from pbp.referee.rounds import make_rounds
-
         try:
             with office.locked(wait=60 if titles else 0):
+                with _head_start(office, due, poll):
+                    from pbp.referee.rounds import make_rounds
                 make_rounds(office, due, poll, report, progress=progress, overrule=overrule)
                 if plate and report.exit_code != Unreachable.exit_code:
                     from pbp.referee.lobby.visit import visit
@@ -62,9 +63,16 @@ def look(office: Office, listings: Sequence[Listing], *more: str) -> tuple[Poll,
         if error.code.startswith(("http-", "moved")):
             outages.lost(office.journal)
         raise
-    # A nudge is put off by an outage too, so a game that waits for one needs the time as well.
-    clocks_run = timed or any(listing.wake for listing in listings)
-    return poll, outages.reached(office.journal, office.wiki.now(), timed=clocks_run)
+    return poll, outages.reached(office.journal, office.wiki.now())
+
+
+def _head_start(office: Office, due: Sequence[Listing], poll: Poll) -> AbstractContextManager[None]:
+    """The wiki can answer for the first game while the referee is being loaded."""
+    for first in due[:1]:
+        page_id, revision = poll.pages[first.title]
+        if page_id == first.id and revision != first.page_revision:
+            return office.wiki.fetching(page_id, first.page_revision)
+    return nullcontext()
 
 
 def _has_work(listing: Listing, poll: Poll, now: int) -> bool:

@@ -1,6 +1,7 @@
 """What the referee needs of a wiki. Times are the wiki's own, in whole seconds since 1970."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 from msgspec import Struct
@@ -89,6 +90,10 @@ class Wiki(Protocol):
 
         It is read as it is consumed. Raises PageMissing.
         """
+        ...
+
+    def fetching(self, page_id: int, since: int) -> AbstractContextManager[None]:
+        """Starts on a history that is about to be asked for. Make no other call inside."""
         ...
 
     def newest(self, page_id: int) -> Revision:

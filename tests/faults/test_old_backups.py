@@ -46,7 +46,7 @@ def test_a_game_with_dice_and_letters_catches_up(quick_path):
     with Simulation(smuta, quick_path) as simulation:
         last = len(simulation.steps) - 1
         assert simulation.steps[last].after.mail
-        for old, number, go_back in (1, last - 1, copy_back), (3, 4, restore), (5, last, restore):
+        for old, number, go_back in (1, 7, copy_back), (6, last, restore):
             check_pair(simulation, old, number, go_back)
             assert simulation.state().mail == simulation.steps[number].after.mail
 

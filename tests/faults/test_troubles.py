@@ -165,3 +165,17 @@ def test_a_reminder_whose_reply_was_lost_is_not_repeated_once_its_reader_has_rem
     club.stage.edit(page, "Read it.", duel.on_turn)
     club.run()
     assert club.stage.text(page) == "Read it."
+
+
+def test_an_outage_is_counted_from_the_very_last_good_run(club):
+    game = Duel(club, *TIMED).game
+    for minutes in 23 * 60, 30, 20:
+        club.wait(minutes=minutes)
+    with OUTAGES["down"]():
+        club.stage.clock.advance(hours=5)
+        club.run(code=75)
+    club.run()
+    club.wait(minutes=9)
+    assert game.status["state"] == "playing"
+    club.wait(minutes=2)
+    assert game.status["state"] == "finished"

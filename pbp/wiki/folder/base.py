@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +82,9 @@ class FolderBase:
         while rows := self._database.rows(query, page_id, since):
             yield from map(_revision, rows)
             since = rows[-1]["id"] + 1
+
+    def fetching(self, page_id: int, since: int) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def newest(self, page_id: int) -> Revision:
         revision = self._existing(page_id).revision

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
@@ -11,6 +12,7 @@ from pbp.core.message import Message
 from pbp.wiki.errors import BadTitle, Denied, LoginFailed, PageMissing
 from pbp.wiki.login import Login
 from pbp.wiki.mediawiki.connection import ApiError, Connection, Reply, seconds
+from pbp.wiki.mediawiki.early import EarlyHistory
 from pbp.wiki.mediawiki.memory import Memory
 from pbp.wiki.mediawiki.refusals import explained
 from pbp.wiki.mediawiki.session import HIGH_BATCH, LOW_BATCH, Session
@@ -37,6 +39,7 @@ class Reader:
         self._connection = Connection(api, login, self._memory, contact or _contact(login))
         self._session = Session(self._connection, login, self._memory)
         self._site: Site | None = None
+        self._early: dict[tuple[int, int], EarlyHistory] = {}
         self._titles: dict[int, str] = {}
         self._changed: dict[str, int] = {}  # by title, the time of the newest revision seen
 
@@ -72,6 +75,7 @@ class Reader:
         )
 
     def poll(self, titles: Collection[str], *, ask_read_only: bool = False) -> Poll:
+        self._early.clear()  # it may be older than what this poll finds
         pages = dict.fromkeys(titles, (0, 0))
         waiting = _askable(pages)
         asked = {"meta": "siteinfo"} if ask_read_only or not waiting else {}
@@ -98,6 +102,15 @@ class Reader:
         return None if page.get("missing") else self._page(page)
 
     def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
+        return iter(self._early.pop((page_id, since), None) or self._whole_history(page_id, since))
+
+    @contextmanager
+    def fetching(self, page_id: int, since: int) -> Iterator[None]:
+        self._early[page_id, since] = early = EarlyHistory(self._whole_history(page_id, since))
+        yield
+        early.wait()
+
+    def _whole_history(self, page_id: int, since: int) -> Iterator[Revision]:
         asked = {**_REVISIONS, "rvdir": "newer", "rvlimit": LOW_BATCH}
         with explained(self._user):
             try:
