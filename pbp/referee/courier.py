@@ -14,12 +14,27 @@ from pbp.referee.records import SUMMARY_PREFIX, Announcement, Opening, published
 from pbp.referee.sitting import Sitting
 from pbp.wiki.errors import Conflict, Denied, PageMissing, Unreachable
 from pbp.wiki.protocol import Revision
+from pbp.wikitext.enclosures import struck_spans
 from pbp.wikitext.escape import escape
+from pbp.wikitext.masking import TAG, regions
 from pbp.wikitext.user_talk import add_to_section, excludes_bot
 
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*(?=\[\[)")
 _REMINDER = re.compile(r"\d+-(?:nudge|reminder|overdue)-")
 _MOST_TRIES = 3
+_MOST_CLOSERS = 50
+
+
+def _closers(text: str) -> str:
+    """For what somebody has left open, which would hide or strike whatever comes after it."""
+    start, end, _ = (regions(text) or [(0, 0, None)])[-1]
+    in_comment = text.startswith("<!--", start, end) and not text.endswith("-->", start, end)
+    opened = sorted(
+        (span.start for span in struck_spans(text) if span.end > len(text)), reverse=True
+    )
+    tags = (f"</{tag[2]}>" for at in opened[:_MOST_CLOSERS] if (tag := TAG.match(text, at)))
+    closers = "-->" * in_comment + "".join(tags)
+    return closers and closers + "\n"
 
 
 class Courier(Struct):
@@ -103,11 +118,14 @@ class Courier(Struct):
             wiki.save(talk.id, text, summary, Revision(talk.revision, talk.time, None, talk.text))
             self.read()
             return
-        saved = wiki.append(talk.title, notice.text, summary, talk.newest)
+        closers = _closers(talk.text)
+        saved = wiki.append(talk.title, closers + notice.text, summary, talk.newest)
         if not talk.id:
             talk.id = saved.page_id
             memo.talk_ids.append(talk.id)
-        if saved.parent == talk.newest:
+        if closers:
+            self.read()
+        elif saved.parent == talk.newest:
             talk.newest = saved.revision
 
     def _tell(self, notice: Notice) -> None:

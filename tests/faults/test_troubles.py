@@ -179,3 +179,19 @@ def test_an_outage_is_counted_from_the_very_last_good_run(club):
     assert game.status["state"] == "playing"
     club.wait(minutes=2)
     assert game.status["state"] == "finished"
+
+
+@pytest.mark.parametrize(
+    ("left_open", "closers"),
+    [("<!-- hm", "-->"), ('<div style="display:none"><s>hm <!--', "--></s></div>")],
+)
+def test_markup_left_open_on_the_talk_page_is_closed_once_before_a_notice(club, left_open, closers):
+    duel = Duel(club)
+    duel.blunder()
+    duel.game.post("Ход: А1 ~~~~", "Stranger")
+    duel.refusals += 1
+    duel.game.post(left_open, "Stranger")
+    club.run()
+    duel.check()
+    assert f"{left_open}\n\n{closers}\n== " in duel.game.talk
+    assert duel.game.talk.count(f"\n{closers}\n") == 1
