@@ -27,8 +27,8 @@ _MOST_CLOSERS = 50
 
 def _closers(text: str) -> str:
     """For what somebody has left open, which would hide or strike whatever comes after it."""
-    start, end, _ = (regions(text) or [(0, 0, None)])[-1]
-    in_comment = text.startswith("<!--", start, end) and not text.endswith("-->", start, end)
+    last = "".join(text[start:end] for start, end, _ in regions(text)[-1:])
+    in_comment = last.startswith("<!--") and not last.endswith("-->")
     opened = sorted(
         (span.start for span in struck_spans(text) if span.end > len(text)), reverse=True
     )
