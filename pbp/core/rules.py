@@ -53,6 +53,7 @@ class Duty:
     what: Message  # a phrase such as "a volley of 2 shots"
     secret: bool = False  # to be sealed
     optional: bool = False  # no reminders, no forfeit: at the deadline the default order is played
+    calls_moderator: bool = False  # the rules cannot go on alone, so the moderators are told
 
 
 @dataclass(frozen=True)

@@ -64,15 +64,22 @@ def time_out(sitting: Sitting, expiry: int) -> None:
 def remind(sitting: Sitting, posted: set[str]) -> None:
     """Tells those who owe an order and have posted nothing that is still to be ruled."""
     for duty, clock in _running(sitting):
+        if duty.calls_moderator:
+            wanted = Message("referee.wanted", seat=duty.seat, what=duty.what)
+            sitting.alert(f"wanted-{_occasion(sitting, duty)}", wanted)
         if not duty.optional and duty.seat not in posted:
             _remind(sitting, duty, clock)
+
+
+def _occasion(sitting: Sitting, duty: Duty) -> str:
+    restarts = sum(entry.kind in ("undo", "extend", "replace") for entry in sitting.match.entries)
+    return digest(f"{duty.seat} {duty.turn} {restarts}")
 
 
 def _remind(sitting: Sitting, duty: Duty, clock: Clock) -> None:
     match, now = sitting.match, sitting.now
     timing = match.setup.timing
-    restarts = sum(entry.kind in ("undo", "extend", "replace") for entry in match.entries)
-    turn = digest(f"{duty.seat} {duty.turn} {restarts}")
+    turn = _occasion(sitting, duty)
 
     def message(name: str, **values: object) -> Message:
         values.update(seat=duty.seat, what=duty.what, deadline=clock.deadline, zone=timing.zone)

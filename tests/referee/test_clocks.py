@@ -1,10 +1,12 @@
 """Deadlines, reminders and what follows them."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
 from pbp.core.errors import BadSettings
+from pbp.games.civil_war.rules import CivilWar
 from pbp.referee.deadlines import deadline, read_timing
 from pbp.referee.durations import seconds
 from tests.support.club import ANN, Club
@@ -168,6 +170,20 @@ def test_placements_have_deadlines_too(club, placed, winner):
     club.wait(hours=24)
     club.wait(hours=6)
     assert (game.status["state"], game.status["winner"]) == ("finished", winner)
+
+
+def test_a_duty_can_call_the_moderator_once(club, monkeypatch):
+    owed = CivilWar.owed
+    monkeypatch.setattr(
+        CivilWar,
+        "owed",
+        lambda *given: [replace(one, calls_moderator=True) for one in owed(*given)],
+    )
+    club.adopt()
+    club.run()
+    club.wait(hours=2)
+    [alert] = told(club, "Mod")
+    assert "нужно решение модератора для игрока Jose" in alert
 
 
 def test_a_pause_stops_the_clock_and_an_extension_moves_it(club):
