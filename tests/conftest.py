@@ -8,7 +8,8 @@ import pytest
 
 from scripts import localwiki
 from tests.support import browser as browsers
-from tests.support.folder_stage import FolderStage
+from tests.support.club import Club
+from tests.support.folder_stage import Clock, FolderStage
 from tests.support.real_stage import RealStage
 
 _LEFT_OUT = "left out: "
@@ -91,3 +92,24 @@ def browser():
     _need("browser")
     with browsers.launch() as launched:
         yield launched
+
+
+@pytest.fixture
+def club(tmp_path):
+    """A moderator's pbp on a Russian folder wiki whose clock moves only when told to."""
+    stage = FolderStage(tmp_path / "wiki", clock=Clock())
+    stage.account("Mod")
+    yield Club(stage, tmp_path, referee={"moderators": ["Mod"]})
+    stage.close()
+
+
+@pytest.fixture
+def real(ru_wiki, tmp_path):
+    """A club on the real Russian wiki."""
+    ru_wiki.account("Mod")
+    return Club(ru_wiki, tmp_path, referee={"moderators": ["Mod"]})
+
+
+@pytest.fixture(params=["club", pytest.param("real", marks=pytest.mark.mediawiki)])
+def both(request):
+    return request.getfixturevalue(request.param)
