@@ -17,7 +17,6 @@ from pbp.wiki.protocol import Revision
 from pbp.wikitext.enclosures import struck_spans
 from pbp.wikitext.escape import escape
 from pbp.wikitext.masking import TAG, regions
-from pbp.wikitext.user_talk import add_to_section, excludes_bot
 
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*(?=\[\[)")
 _REMINDER = re.compile(r"\d+-(?:nudge|reminder|overdue)-")
@@ -145,6 +144,8 @@ class Courier(Struct):
             self._write_to(name, notice)
 
     def _write_to(self, name: str, notice: Notice) -> None:
+        from pbp.wikitext.user_talk import add_to_section, excludes_bot
+
         wiki, sitting = self.office.wiki, self.sitting
         page = wiki.page(f"User talk:{name}")
         base = wiki.newest(page.id) if page.id else None

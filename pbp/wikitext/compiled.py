@@ -15,6 +15,7 @@ from pbp.core.version import __version__
 
 T = TypeVar("T")
 
+_MAKER = f"{__version__} {sys.version}".encode()
 _folder: Path | None = None
 
 
@@ -24,11 +25,14 @@ def keep_in(folder: Path | None) -> None:
     _folder = folder
 
 
-def kept(make: Callable[[], T], *source: str) -> T:
+def kept(make: Callable[[], T], *source: str | Path) -> T:
     if not _folder:
         return make()
-    name = sha256("\0".join((__version__, sys.version, *source)).encode()).hexdigest()[:32]
-    file = _folder / name
+    try:
+        parts = [one.read_bytes() if isinstance(one, Path) else one.encode() for one in source]
+    except OSError:
+        return make()
+    file = _folder / sha256(b"\0".join([_MAKER, *parts])).hexdigest()[:32]
     with suppress(OSError):
         data = file.read_bytes()
         # A crash or a full disk can leave half a file.

@@ -139,7 +139,7 @@ class Templates:
         messages: dict[str, str] = {}
         for place in reversed(self._places(folder)):
             for file in sorted(place.glob("messages*.toml")):
-                for key, texts in compiled.kept(partial(read_toml, file), read_text(file)).items():
+                for key, texts in compiled.kept(partial(read_toml, file), file).items():
                     if not isinstance(texts, dict) or {*map(type, texts.values())} - {str}:
                         reason = f"{key} is not a [table] of texts"
                         raise BadSettings(
