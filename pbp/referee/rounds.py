@@ -49,7 +49,7 @@ def make_rounds(
         # A visit that was cut short does not show that an earlier trouble is over.
         marks = {*earlier, _OUTAGE} if cut_short else set()
         for error in errors:
-            mark = digest(repr(error.message))
+            mark = _mark(error.message)
             report.troubles.append(Trouble(listing.title, error, mark not in reported))
             if error not in cut_short:
                 if mark not in reported:
@@ -63,6 +63,11 @@ def make_rounds(
     if troubles != known:
         with suppress(JournalError):
             office.journal.set_note("troubles", troubles)
+
+
+def _mark(trouble: Message) -> str:
+    # A captcha names a page, but it is the account's trouble, and the same in every game.
+    return digest(trouble.key if trouble.key == "wiki.captcha" else repr(trouble))
 
 
 def _visit(

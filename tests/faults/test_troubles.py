@@ -34,7 +34,7 @@ def test_a_block_a_protection_a_captcha_and_a_filter_are_each_reported_once(duel
     troubles = {
         "lift the block": lambda: switched(stage.block, stage.referee),
         "lift the protection": lambda: switched(stage.protect, duel.game.title),
-        "captcha": lambda: stage.settings(CAPTCHA),
+        "asks for a captcha": lambda: stage.settings(CAPTCHA),
         "A filter": lambda: stage.settings("$wgSummarySpamRegex = [ '/мимо/' ];"),
     }
     for words, trouble in troubles.items():
