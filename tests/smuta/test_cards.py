@@ -163,7 +163,8 @@ def test_a_card_that_cannot_be_expressed_waits_for_the_moderator(by):
     table = empty(change=add)
     table.give(MOSCOW, "blessing")
     table.post(MOSCOW, "play blessing; roll south", [])
-    assert table.rules.owed(table.state)[0].what.key == "smuta.ask_ruling"
+    duty = table.rules.owed(table.state)[0]
+    assert (duty.what.key, duty.calls_moderator) == ("smuta.ask_ruling", True)
     table.rules.adjust(table.state, "control Tver Muscovite", table.dice)
     assert not table.logged("region_roll")
     table.dice.load(None)

@@ -198,7 +198,7 @@ def test_any_jumble_of_the_games_words_is_refused_or_played_and_read_back():
         [*",;:и2", "1605", "лето"],
     ]
     played = 0
-    for _ in range(2500):
+    for _ in range(3000):
         words = [random.choice(pool) for pool in random.choices(pools, k=random.randrange(4))]
         words.insert(random.randrange(len(words) + 1), random.choice(pools[0]))
         try:

@@ -225,3 +225,62 @@ def test_a_letter_fits_its_size_with_any_reason(held):
         for language in WORDS:
             assert len((facts + table.letter(POLES, language)).encode()) <= table.rules.letter_size
     assert table.rules.letter_size == 1536
+
+
+@pytest.mark.parametrize("order", ["pass politics", "пас; Сапега идёт в Вязьму"])
+def test_a_party_left_with_no_commander_is_not_asked_for_military_orders(order):
+    table = empty(2)
+    table.army("shein", MOSCOW, "belaya", "gentry")
+    table.army("sapieha", POLES, "rzhev")
+    table.post(POLES, order)
+    table.post(MOSCOW, "пас; Шеин идёт в Ржев")
+    assert table.state.season == 1 and not table.logged("asked_again")
+    assert len(table.logged("lapses")) == ("Сапега" in order)
+
+
+def test_waiting_is_refused_when_it_would_leave_the_old_order_to_be_played():
+    table = Table()
+    table.post(REBELS, "пас; Болотников идёт в Курск")
+    assert table.why(REBELS, "жду") == "already_ordered"
+
+
+def test_an_answer_worded_as_an_order_does_not_wait_for_the_next_season():
+    table = empty()
+    table.army("shein", MOSCOW, "tver")
+    table.standing(MOSCOW, "buy: ask")
+    table.war(MOSCOW, "recruit shein", [6])
+    assert type(table.refusal(MOSCOW, "Шеин набирает казаков")) is Illegal
+    assert table.why(MOSCOW, "Шеин набирает казаков") == "answer_first"
+
+
+def test_an_answer_names_the_very_cards_that_are_traded():
+    table = empty()
+    table.give(MOSCOW, "famine", "famine", "rumours")
+    table.standing(MOSCOW, "trade: ask")
+    table.politics(MOSCOW)
+    assert table.why(MOSCOW, "выбираю Голод", SEALED) == "two_cards"
+    table.post(MOSCOW, "выбираю Голод и Слухи", channel=SEALED)
+    assert table.state.discards[-2:] == ["famine", "rumours"]
+
+
+@pytest.mark.parametrize(
+    ("wish", "retreats"),
+    [("отступать при 2 частях", False), ("бой до 3 частей", True), ("бой, отступать", False)],
+)
+def test_a_number_in_a_standing_order_to_retreat_is_its_limit(wish, retreats):
+    table = empty()
+    table.army("shein", MOSCOW, "tver", "foot-cossacks foot-cossacks foot-cossacks")
+    table.army("sapieha", POLES, "rzhev", "foot-cossacks")
+    table.standing(MOSCOW, f"retreat: {wish}")
+    table.war(MOSCOW, "move shein to rzhev", [6, 1, 1, 1, *([] if retreats else [6])])
+    assert table.pieces["shein"].status == ("track" if retreats else "map")
+
+
+def test_the_rest_of_an_order_is_not_played_for_a_party_that_resigns_in_its_turn():
+    table = empty()
+    table.army("shein", MOSCOW, "tver")
+    valuev = table.army("valuev", MOSCOW, "galich")
+    table.standing(MOSCOW, "buy: ask")
+    table.war(MOSCOW, "recruit shein; move valuev to vologda", [6])
+    table.rules.forfeit(table.state, MOSCOW, table.dice)
+    assert valuev.place != "vologda" and not table.logged("moves")

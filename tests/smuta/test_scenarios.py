@@ -146,7 +146,7 @@ def table():
 @pytest.mark.parametrize(
     ("texts", "look", "seen"),
     [
-        (("vp Polish +2", "ПО Польской партии 2"), lambda t: t.game.vp(POLES), 2),
+        (("vp Polish +2", "ПО Польской партии + 2"), lambda t: t.game.vp(POLES), 2),
         (
             ("legitimacy Poles -1", "легитимность Польская −1"),
             lambda t: t.game.legitimacy(POLES),
@@ -197,7 +197,7 @@ def test_a_moderator_adjusts_the_position_in_either_language(texts, look, seen):
 
 @pytest.mark.parametrize(
     "bad",
-    ["fly Shein", "vp Polish", "vp Noble 1", "remove Shein gentry", "add Shein 9 gentry",
+    ["fly Shein", "vp Polish", "vp Noble +1", "remove Shein gentry", "add Shein 9 gentry",
      "tsar Romanov", "place Shein Poland", "control Bryansk Polish", "track Horn", "done"],
 )  # fmt: skip
 def test_a_bad_adjustment_changes_nothing(table, bad):
@@ -213,3 +213,34 @@ def test_armies_are_not_adjusted_in_the_middle_of_a_question(table):
     table.war(POLES, "move sapieha to tver")
     with pytest.raises(Refusal):
         table.rules.adjust(table.state, "kill Shein", table.dice)
+
+
+@pytest.mark.parametrize("text", ["vp Polish 12", "vp Polish = 12", "ПО Польская – 2"])
+def test_a_figure_with_no_sign_may_be_a_total_and_is_asked_about(table, text):
+    with pytest.raises(Refusal) as caught:
+        table.rules.adjust(table.state, text, table.dice)
+    assert "with its sign" in said(caught.value.message)
+
+
+def test_a_character_who_is_placed_on_the_map_joins_the_leader_there(table):
+    with pytest.raises(Refusal):
+        table.rules.adjust(table.state, "place Romanov Galich", table.dice)
+    table.rules.adjust(table.state, "place Romanov Tver", table.dice)
+    assert table.pieces["romanov"].escort == "shein"
+
+
+@pytest.mark.parametrize(
+    ("line", "where"),
+    [
+        ("cards.oath.copies = 0", "cards.oath.copies"),
+        ("cards.ambush.effects = [{ do = 'combat', roll = 4 }]", "cards.ambush.effects[1].roll"),
+        (
+            "cards.mine.effects = [{ do = 'units', units = ['gentry'], amount = 3 }]",
+            "cards.mine.effects[1].amount",
+        ),
+        ("units.gentry.count = 2", "units.gentry.count"),
+        ("people.shein.units = ['artillery', 'artillery']", "people.shein.units"),
+    ],
+)
+def test_a_value_that_the_game_would_pass_over_is_a_mistake(tmp_path, line, where):
+    assert [mistake.split(":")[0] for mistake in mistakes(tmp_path, line)] == [where]

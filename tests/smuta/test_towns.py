@@ -194,3 +194,12 @@ def test_the_shuiskys_score_double_in_the_north_west_under_their_own_marker(plac
     assert table.game.vp(SHUISKYS) == 2 * table.rules.scenario.places[place].vp > 0
     table.state.control[place], table.state.tsar = "crown", "vasily-shuisky"
     assert table.game.vp(SHUISKYS) == 12
+
+
+def test_a_detachment_does_not_keep_a_laid_marker_when_the_leader_leaves(table):  # S87
+    table.army("shein", REBELS, "smolensk")
+    korela = table.army("korela", REBELS, "smolensk", siege="laid")
+    table.war(REBELS, "hold shein")
+    assert korela.siege == "laid"
+    table.war(REBELS, "move shein to vyazma")
+    assert korela.siege == ""

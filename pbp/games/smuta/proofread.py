@@ -32,6 +32,15 @@ _RESERVED = {
     *vocabulary.THEN,
 } - {SIEGE, ARTILLERY}
 _COMMANDERS = ("leader", "detachment")
+# The keys that each effect reads, besides `when`. The rest read `amount` and `roll`.
+_KEYS = {
+    "units": ("units", "roll"),
+    "enter": ("people", "amount", "at", "escort", "roll"),
+    "combat": ("amount",),
+    "cancel": (),
+    **dict.fromkeys(("town", "revolt"), ("places", "roll")),
+    **dict.fromkeys(("kill", "depose", "assault", "peace", "moderator"), ("roll",)),
+}
 _WHEN = {"combat": ("always", "fire", "melee", "defending", "attacking")}
 
 
@@ -65,6 +74,7 @@ class _Proof:
         for table in ("deal", "parties", "places", "people", "cards"):
             if not getattr(self.scenario, table):
                 self.add(table, "empty")
+        self.decks()
 
     def refer(self, where: str, keys: str | Iterable[str], table: str, *kinds: str) -> None:
         """Each id must be in the table, and of one of the kinds."""
@@ -190,6 +200,27 @@ class _Proof:
                 self.add(f"{where}.units", "too_many_units", limit=limit)
             if person.start and (person.kind == "character" or person.enters):
                 self.add(f"{where}.start", "start")
+            if max(person.units.count(ARTILLERY), person.units.count(SIEGE)) > 1:
+                self.add(f"{where}.units", "two_trains")
+        self.counters()
+
+    def counters(self) -> None:
+        """Starting troops for which there is no counter would be left out without a word."""
+        starters = [person for person in self.scenario.people.values() if person.start]
+        needed = Counter(unit for person in starters for unit in person.units)
+        for key, unit in self.scenario.units.items():
+            if unit.count < needed[key] and not self.mistakes.is_spoilt(f"units.{key}"):
+                self.add(f"units.{key}.count", "too_few", least=needed[key])
+
+    def decks(self) -> None:
+        scenario = self.scenario
+        shares = [share for deal in scenario.deal.values() for share in deal.values()]
+        dealt = {key for party in scenario.parties.values() for key in party.cards}
+        dealt |= {key for share in shares for key in share.cards}
+        # While anything else is wrong, a card may be missing from a deck only for that reason.
+        for key, card in () if self.mistakes else scenario.cards.items():
+            if not card.copies and key not in dealt:
+                self.add(f"cards.{key}.copies", "no_deck")
 
     def card(self, where: str, card: Card) -> None:
         if not card.effects:
@@ -215,6 +246,10 @@ class _Proof:
         for kind, field in (("units", "units"), ("enter", "people")):
             if effect.do == kind and not getattr(effect, field):
                 self.add(f"{where}.{field}", "empty")
+        read, usual = _KEYS.get(effect.do, ("amount", "roll")), Effect(do=effect.do)
+        for key in ("amount", "roll", "units", "people", "places", "at", "escort"):
+            if key not in read and getattr(effect, key) != getattr(usual, key):
+                self.add(f"{where}.{key}", "unused", do=effect.do)
         if effect.when not in (allowed := _WHEN.get(effect.do, ("always", "no_tsar"))):
             self.add(f"{where}.when", "choice", allowed=allowed)
         if effect.amount < 1 and effect.do not in ("legitimacy", "vp", "combat"):

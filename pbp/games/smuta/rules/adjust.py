@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 
-from pbp.core.errors import Illegal, Unreadable
+from pbp.core.errors import Ambiguous, Illegal, Unreadable
 from pbp.core.message import Message
 from pbp.games.smuta.rules import pieces
 from pbp.games.smuta.rules.letter import write_letter
@@ -32,7 +32,7 @@ _VERBS = {
 _TABLES = {"add": ("people", "units"), "remove": ("people", "units")}
 # These may be made while a player is being asked something.
 _HARMLESS = ("vp", "legitimacy", "die", "done")
-_MINUS = re.compile(r"[-−–]\s?[0-9]")
+_SIGN = re.compile(r"(\+) ?[0-9]|[-−–][0-9]")  # a dash with a space after it may be only a dash
 
 
 class _NoDice:
@@ -69,7 +69,7 @@ class _Change:
         self.phrase: Phrase = read_phrase(
             lexicon, tokens, tables, ["no"], numbers=True, likely=likely, fillers=["никто"]
         )
-        self.sign = -1 if _MINUS.search(line) else 1
+        self.sign = _SIGN.search(line)
         self.nobody = bool(self.phrase.all("word")) or "никто" in tokens
 
     def make(self) -> None:
@@ -88,7 +88,10 @@ class _Change:
         return values[0]
 
     def amount(self) -> int:
-        return self.sign * int(self.one("number"))
+        number = int(self.one("number"))
+        if not self.sign:  # "vp Polish 12" may as well mean the new total
+            raise Ambiguous(Message("smuta.adjust_sign"))
+        return number if self.sign[1] else -number
 
     def party(self) -> str:
         party = self.one("parties")
@@ -153,12 +156,19 @@ class _Change:
                 pieces.ride(rider, "")
         piece.party = party
         if game.person(piece).kind == "character":
-            pieces.ride(piece, "")
+            pieces.ride(piece, self._escort(party) if self.phrase.all("places") else "")
             return
         place = self.one("places")
         if fault := game.standing_fault([piece], place):
             raise Illegal(fault.message)
         pieces.put(piece, place)
+
+    def _escort(self, party: str) -> str:
+        """A Character is on the map only with a Leader."""
+        game, place = self.game, self.one("places")
+        there = [key for key in throne.escorts(game, party) if game.pieces[key].place == place]
+        self.require(there, "no_escort")
+        return there[0]
 
     def _track(self) -> None:
         piece = self.piece("map")

@@ -133,6 +133,9 @@ def _random_answer(game: Board, party: str, question: Question, random: Random) 
     subject, options = QUESTIONS[question.subject], list(question.options)
     if subject.secret and subject.many:
         hand = game.players[party].hand
+        if question.subject == "trade" and random.random() < 0.5:
+            return Step("choose", what=tuple(random.sample(hand, 2)))
+        hand = [] if question.subject == "trade" else hand
         options += [key for key in hand if not card_fault(game, party, question.subject, (key,))]
     return Step("choose", what=(random.choice([*options, DEFAULT]),))
 

@@ -123,10 +123,15 @@ def take(game: Play, party: str, place: str) -> None:
 def settle(game: Board) -> None:
     """End the sieges that are over."""
     for piece in game.commanders():
-        if piece.siege == "laid" and not hostile(game, piece.party, piece.place):
+        if piece.siege == "laid" and not _lays_siege(game, piece.party, piece.place):
             piece.siege = ""
         if piece.inside and not game.besieged(piece):
             piece.inside = bool(game.standing_fault([piece], piece.place))
+
+
+def _lays_siege(game: Board, party: str, place: str) -> bool:
+    """A Detachment may hold the marker, but only a Leader keeps up the siege."""
+    return hostile(game, party, place) and any(map(game.is_leader, game.army(party, place)))
 
 
 def hostile(game: Board, party: str, place: str) -> bool:

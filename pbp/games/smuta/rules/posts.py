@@ -3,11 +3,12 @@
 from pbp.core.errors import Illegal, OutOfTurn
 from pbp.core.message import Message
 from pbp.games.smuta.rules.board import Board
+from pbp.games.smuta.rules.duties import open_phases
 from pbp.games.smuta.rules.notation.speech import say
 from pbp.games.smuta.rules.orders import PHASES, POLITICS, WAR, Fault, Order, Step
 from pbp.games.smuta.rules.play import Play
 from pbp.games.smuta.rules.scenario import SEASONS, Ids
-from pbp.games.smuta.rules.standing import ASK, DEFAULT, QUESTIONS, YES
+from pbp.games.smuta.rules.standing import ASK, DEFAULT, NO, QUESTIONS, YES
 from pbp.games.smuta.rules.state import Plan, Player, Question
 from pbp.games.smuta.rules.steps import cards, hands
 from pbp.games.smuta.rules.steps.actions import Trial
@@ -42,7 +43,11 @@ def _timing_fault(game: Board, party: str, step: Step) -> Fault | None:
         season = (int(step.what[1]) - game.scenario.year(0)) * 4 + SEASONS.index(step.what[0])
         if season != game.state.season:
             return Fault("season_past" if season < game.state.season else "season_ahead")
-    return Fault("phase_over") if step.phase in game.players[party].done else None
+    if step.phase not in game.players[party].done:
+        return None
+    # Asked what to buy, a player may well write "recruit". That must not wait for the next season.
+    asked = party in game.state.questions and game.state.turn.party == party
+    return Fault("answer_first" if asked else "phase_over")
 
 
 def _fault(game: Board, party: str, order: Order, step: Step) -> Fault | None:
@@ -50,6 +55,8 @@ def _fault(game: Board, party: str, order: Order, step: Step) -> Fault | None:
         return Fault("pass_and_act")
     if step.verb == "wait" and game.state.awaited == party and not order.plan(game.state.phase):
         return Fault("your_turn")
+    if step.verb == "wait" and game.players[party].plans and not open_phases(game, party):
+        return Fault("already_ordered")
     if step.verb in ("take", "standing"):
         return card_fault(game, party, step.how[0] if step.how else "card", step.what)
     if step.verb != "choose":
@@ -78,6 +85,8 @@ def _answer_fault(game: Board, party: str, question: Question, step: Step) -> Fa
         return None
     subject = QUESTIONS[question.subject]
     values = _answer(game, question.subject, question.options, step.what)
+    if question.subject == "trade" and values != (NO,) and (len(values) != 2 or NO in values):
+        return Fault("two_cards")
     if subject.secret and subject.many:
         return card_fault(game, party, question.subject, values)
     fits = set(values) <= {*question.options, "only"} and (subject.many or len(values) == 1)

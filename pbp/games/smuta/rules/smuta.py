@@ -95,6 +95,7 @@ class Smuta(Rules[State, Order, View]):
     def sight(self, state: State, seat: str, text: str) -> Sighting:
         party = self.party(state, seat)
         return sight(
+            self.lexicon,
             text,
             lambda words: self.parse(state, seat, words),
             lambda key: state.pieces[key].party == party,

@@ -5,11 +5,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pbp.games.smuta.rules.notation.names import Lexicon
+from pbp.games.smuta.rules.notation.phrase import LONGEST_NAME
 from pbp.games.smuta.rules.notation.vocabulary import AND, SIEGE_NOUNS, THEN, VERBS
 
 STOPS = {";", ".", "!", "\n", *THEN}
 _RUN_TO_STOP = ("standing", "choose")
 _TAKE_SIEGE_MARKER = ("recruit", "campaign", "storm", "besiege")
+_ECHOED = ("move", "attack", "recruit", "hold")
 _SHORTEST_VERB = 4
 
 
@@ -37,11 +39,13 @@ def clauses(lexicon: Lexicon, sentence: list[str]) -> list[Clause]:
     for number, (part, joint) in enumerate(parts):
         last = found[-1].verb if found else ""
         runs_on = last in _RUN_TO_STOP and not (part and VERBS.get(part[0]) == "standing")
-        clause = None if runs_on else _clause(lexicon, part, last)
+        clause = None if runs_on else _clause(lexicon, part, last) or _echo(lexicon, part, found)
         if clause:
             found.append(clause._replace(before=carried + clause.before))
             carried = []
-        elif not found or (joint in AND and _is_subject(lexicon, part, parts[number + 1][0], last)):
+        elif not found or (
+            joint in AND and _is_subject(lexicon, part, parts[number + 1][0], found)
+        ):
             carried += [*part, ","]
         else:
             found[-1].after.extend([",", *carried, *part])
@@ -62,11 +66,30 @@ def _parts(sentence: list[str]) -> list[tuple[list[str], str]]:
     return [*parts, (part, "")]
 
 
-def _is_subject(lexicon: Lexicon, part: list[str], following: list[str], last: str) -> bool:
+def _is_subject(
+    lexicon: Lexicon, part: list[str], following: list[str], found: list[Clause]
+) -> bool:
     """As Шеин is in "..., Шеин и Валуев идут в Ржев"."""
-    clause = _clause(lexicon, following, "")
+    clause = _clause(lexicon, following, "") or _echo(lexicon, following, found)
     is_person = lexicon.find(part, ["people"])[0] == len(part)
-    return bool(last not in _RUN_TO_STOP and is_person and clause and clause.before)
+    return bool(found[-1].verb not in _RUN_TO_STOP and is_person and clause and clause.before)
+
+
+def _echo(lexicon: Lexicon, part: list[str], found: list[Clause]) -> Clause | None:
+    """A clause that leaves out the verb of the last: "Шеин идёт в Ржев, Валуев в Тверь"."""
+    if not part or not found:
+        return None
+    last, head = found[-1], part[:LONGEST_NAME]
+    if last.verb == "play":
+        card = lexicon.find(head, ["cards"])[0]
+        is_card = card > lexicon.find(head, ["people", "places", "parties"])[0]
+        return Clause("play", [], part) if is_card else None
+    if last.verb not in _ECHOED or not 0 < (name := lexicon.find(head, ["people"])[0]) < len(part):
+        return None
+    # In "move Shein, Valuev to Rzhev" the last clause has still to say where.
+    is_whole = last.before or any(lexicon.find([t], ["places", "units"])[0] for t in last.after)
+    is_unit = lexicon.find(head, ["units"])[0] >= name
+    return Clause(last.verb, part[:name], part[name:]) if is_whole and not is_unit else None
 
 
 def _clause(lexicon: Lexicon, part: list[str], last: str) -> Clause | None:

@@ -14,8 +14,16 @@ from pbp.games.smuta.rules.scenario import TABLES, Scenario
 SHORTEST_PREFIX = 3
 WHOLE, PREFIX = 2, 1
 
-_TOKEN = re.compile(r"[^\W\d_i]\.(?= ?[^\W\d_]{3})|[^\W_]+(?:-[^\W_]+)*|[;,.:!?\n]")
-_NOISE = re.compile(r"['’]s\b|^ ?[0-9]{1,2}[.)] ", re.MULTILINE)  # possessives, a list's numbers
+_TOKEN = re.compile(r"[^\W\d_i]\.(?= ?[^\W\d_]{3})|[^\W_]+(?:-[^\W_]+)*|[;,.:!?/\n]")
+# Possessives, and the numbers of a list, which must not be taken for counts.
+_NOISE = re.compile(
+    r"['’]s\b|(?:^|(?<=[;.]))[ \t]{0,8}[0-9]{1,2}[.)](?![0-9])|(?<=[,:]) ?[0-9]{1,2}\)(?= ?\w)",
+    re.MULTILINE,
+)
+# One direction each, not two regions.
+_COMPASS = re.compile("(north|south)-west|south-east|северо-запад")
+# Words in their own right, which are never short for a name.
+_NO_PREFIX = ("без", "под", "про", "nor")
 _LOOKALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 _ADJECTIVE = re.compile("(ий|ый|ой|ая|яя|ое|ее|ие|ые|их)$")
 _ADJECTIVE_ENDINGS = "ий ый ой ая яя ое ее ие ые их ых ого его ому ему им ым ом ем ую юю ей ими ыми"
@@ -33,7 +41,8 @@ def split(text: str, ids: Collection[str] = ()) -> list[str]:
     text = text.lower() if text.isascii() else fold(text)
     tokens: list[str] = []
     for token in _TOKEN.findall(_NOISE.sub("", text)):
-        tokens += [token] if token in ids else map(_one_script, token.split("-"))
+        whole = token in ids or _COMPASS.match(token)
+        tokens += [token] if whole else map(_one_script, token.split("-"))
     return tokens
 
 
@@ -82,7 +91,8 @@ class Lexicon:
         for word in {word for _, words in self._names for word in words}:
             index[word[0] + "."][word] = PREFIX
             for length in range(SHORTEST_PREFIX, len(word)):
-                index[word[:length]][word] = PREFIX
+                if word[:length] not in _NO_PREFIX:
+                    index[word[:length]][word] = PREFIX
             for form in forms(word):
                 index[form][word] = WHOLE
         return dict(index)

@@ -6,7 +6,7 @@ from pbp.core.errors import Ambiguous, Unreadable
 from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause, clauses, sentences
 from pbp.games.smuta.rules.notation.military import MilitaryReader
-from pbp.games.smuta.rules.notation.names import split
+from pbp.games.smuta.rules.notation.names import forms, split
 from pbp.games.smuta.rules.notation.political import PoliticalReader
 from pbp.games.smuta.rules.notation.reading import needs
 from pbp.games.smuta.rules.notation.vocabulary import (
@@ -93,9 +93,11 @@ class Reader(PoliticalReader, MilitaryReader):
         return [passing(phase) for phase in phases]
 
     def _wait(self, clause: Clause) -> Step | list[Step]:
-        return (
-            self._hold(clause) if self._read(clause.words, "people").all("people") else Step("wait")
-        )
+        """«Басманов ждёт» holds him, but «жду Басманова» is no order."""
+        if self._read(clause.before, "people").all("people"):
+            return self._hold(clause)
+        self._read(clause.after)
+        return Step("wait")
 
     def _standing(self, clause: Clause) -> Step:
         self._read(clause.before)
@@ -153,4 +155,8 @@ def _is_year(token: str) -> bool:
 def _subjects(token: str) -> set[str]:
     if token in SUBJECT_WORDS:
         return {SUBJECT_WORDS[token]}
-    return {key for word, key in SUBJECT_WORDS.items() if len(token) > 2 and word.startswith(token)}
+    return {
+        key
+        for word, key in SUBJECT_WORDS.items()
+        if token in forms(word) or (len(token) > 2 and word.startswith(token))
+    }

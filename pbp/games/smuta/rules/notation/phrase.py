@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from pbp.core.errors import Ambiguous
+from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.names import Lexicon
 from pbp.games.smuta.rules.notation.vocabulary import AND, COUNTS, FILLERS, VALUES
 from pbp.games.smuta.rules.scenario import Ids
@@ -13,7 +15,7 @@ _NUMBER = re.compile("[xх]?([0-9]{1,2})")
 
 
 class Item(NamedTuple):
-    kind: str  # a table of the scenario, "word" or "number"
+    kind: str  # a table of the scenario, "word", "number", "comma" or "filler"
     value: str
 
 
@@ -25,19 +27,24 @@ class Phrase(list[Item]):
         """Each name as often as its number says: "2 казаков, дворян", or "казаки 2, дворяне 1"."""
         items = [item for item in self if item.kind in (kind, "number", "comma")]
         names: list[str] = []
-        count, last = 1, ""
+        count, last = 0, ""
         for item in items:
             if item.kind == kind:
-                names += [item.value] * count
-                count, last = 1, "" if count > 1 or self._numbers_lead(kind) else item.value
+                names += [item.value] * (count or 1)
+                count, last = 0, "" if count or self._numbers_lead(kind) else item.value
             elif item.kind == "comma":
                 last = ""
+            elif count or item.value == "0":
+                raise Ambiguous(Message("smuta.needs_counts"))
             elif last:
                 names[-1:] = [last] * int(item.value)
                 last = ""
             else:
                 count = int(item.value)
-        return tuple(names)
+        # A number left over, as in "Юг, 2 раза", is clear only beside a single name.
+        if count and (len(names) != 1 or len(self.all("number")) > 1):
+            raise Ambiguous(Message("smuta.needs_counts"))
+        return tuple(names * (count or 1))
 
     def _numbers_lead(self, kind: str) -> bool:
         items = [item.kind for item in self if item.kind in (kind, "number")]
@@ -71,7 +78,7 @@ def read_phrase(
         elif length <= 1 and token in AND:
             phrase.append(Item("comma", token))
         elif length <= 1 and (token in FILLERS or token in fillers):
-            pass
+            phrase.append(Item("filler", token))
         elif length:
             key = lexicon.only(tokens[at : at + length], keys)
             phrase.append(Item(lexicon.table_of[key], key))

@@ -3,7 +3,7 @@
 from pbp.core.errors import Ambiguous
 from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause
-from pbp.games.smuta.rules.notation.phrase import LONGEST_NAME
+from pbp.games.smuta.rules.notation.phrase import LONGEST_NAME, Phrase
 from pbp.games.smuta.rules.notation.reading import StepReader, needs
 from pbp.games.smuta.rules.notation.vocabulary import (
     FILLERS,
@@ -17,6 +17,7 @@ _TARGET_TABLES = {
     "enemy_town": "places",
     "fortress": "places",
 }
+_AGAINST = {"на", "против", "on", "at", "against"}
 _FORTRESS = ("крепость", "крепости", "fortress")
 
 
@@ -40,6 +41,8 @@ class PoliticalReader(StepReader):
         table = _TARGET_TABLES.get(card.target, "people")
         rivals = [p.id for r in self.game.players if r != self.party for p in self.game.people(r)]
         likely = self.own if card.target == "own_army" else rivals
+        if table != "places" and _AGAINST.isdisjoint(clause.before):  # "Poles play Rumours"
+            self._require_own(self._read(clause.before, table, likely=likely).all(table))
         targets = self._read(rest, table, likely=likely).all(table)
         if not targets and card.target == "own_army" and len(self.own) == 1:
             targets = (self.own[0],)
@@ -67,7 +70,7 @@ class PoliticalReader(StepReader):
 
     def _roll(self, clause: Clause) -> list[Step]:
         phrase = self._read(clause.words, "regions", "places", numbers=True, fillers=["кубик"])
-        regions, places = phrase.counted("regions"), phrase.all("places")
+        regions, places = self._regions(phrase, clause), phrase.all("places")
         if not regions:
             raise needs("region")
         offers = {key: sum(self.game.scenario.regions[key].rolls, ()) for key in regions}
@@ -77,8 +80,23 @@ class PoliticalReader(StepReader):
             for key in regions
         ]
 
+    def _regions(self, phrase: Phrase, clause: Clause) -> Ids:
+        """Each as often as it is rolled for. A number may also be a total, a share or a price."""
+        named, numbers = phrase.all("regions"), phrase.all("number")
+        total = self._read(clause.before, "regions", "places", numbers=True, fillers=["кубик"])
+        is_total = total.all("number") and not total.all("regions") and len(named) > 1
+        if is_total and numbers == (str(len(named)),):  # "два броска: Юг и Север"
+            return named
+        is_share = len(named) > len(numbers) > 0 and "по" in clause.words
+        prices = {str(self.game.scenario.regions[key].cost) for key in named}
+        is_price = prices & set(clause.after) and {"раз", "раза", "times"}.isdisjoint(clause.after)
+        if is_total or is_share or is_price:
+            raise Ambiguous(Message("smuta.needs_counts"))
+        return phrase.counted("regions")
+
     def _storm(self, clause: Clause) -> list[Step]:
         phrase = self._read(clause.words, "people", "places", words=[SIEGE], fillers=_FORTRESS)
+        self._require_own(phrase.all("people"))
         standing = [self.game.pieces[key].place for key in phrase.all("people")]
         places = phrase.all("places") or tuple(dict.fromkeys(filter(None, standing)))
         if not places:

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from pbp.core.errors import Refusal
 from pbp.core.rules import Sighting
 from pbp.games.smuta.rules.notation.clauses import STOPS, sentences
-from pbp.games.smuta.rules.notation.names import split
+from pbp.games.smuta.rules.notation.names import Lexicon, split
 from pbp.games.smuta.rules.notation.parse import MAX_LENGTH
-from pbp.games.smuta.rules.notation.vocabulary import FILLERS, VERBS
+from pbp.games.smuta.rules.notation.vocabulary import FILLERS, VALUES, VERBS
 from pbp.games.smuta.rules.orders import Order, Step
 
 _MOST_VERBS = 6
 
 
-def sight(text: str, parse: Callable[[str], Order], is_own: Callable[[str], bool]) -> Sighting:
+def sight(
+    lexicon: Lexicon, text: str, parse: Callable[[str], Order], is_own: Callable[[str], bool]
+) -> Sighting:
     def steps(text: str) -> list[Step]:
         try:
             order = parse(text)
@@ -26,9 +28,12 @@ def sight(text: str, parse: Callable[[str], Order], is_own: Callable[[str], bool
         return Sighting.CHAT
     tokens = split(text)
     if whole := steps(text):
-        named = any(map(_names_something, whole)) and not VERBS.keys().isdisjoint(tokens)
+        # "Go Poland!" and "стоит" are read as orders to one's only army, but may be just words.
+        people = {key for token in tokens for key in lexicon.find([token], ["people"])[1]}
+        everyone = "all" in map(VALUES.get, tokens)
+        clear = [step for step in whole if everyone or people.issuperset(step.who)]
+        named = any(map(_names_something, clear)) and not VERBS.keys().isdisjoint(tokens)
         quoted = text.lstrip().startswith(("«", '"', "“", ">"))
-        # A lone "move" or "стоит" is read as an order to one's only army, but may be just a word.
         if named and set(tokens) - {*VERBS, *FILLERS, *STOPS} and not quoted:
             return Sighting.ORDER
         return Sighting.CHAT if whole == [Step("wait")] else Sighting.MENTION

@@ -129,6 +129,9 @@ def usual_trade(game: Play, party: str) -> Next:
     hand = game.players[party].hand
     if len(hand) < 2 or trade_fault(game, party, Step("trade")):
         return None
-    wishes = dict.fromkeys(game.wishes(party, "trade", (NO,)))
-    cards = tuple(card for wish in wishes for card in hand if card == wish)[:2]
+    wishes = game.wishes(party, "trade", (NO,))
+    cards = tuple(card for wish in dict.fromkeys(wishes) for card in hand if card == wish)[:2]
+    # A standing order lists kinds of card, but an answer names the very cards.
+    if game.state.answers.get((party, "trade")) == wishes:
+        cards = wishes if holds(hand, wishes) else ()
     return trade(game, party, Step("trade", what=cards)) if len(cards) == 2 else None

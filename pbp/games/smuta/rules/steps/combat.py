@@ -173,7 +173,10 @@ def stand_or_retreat(game: Play, index: int) -> Next:
     left = size(game, side)
     about: Message = counted(game.name(side.commanders[0]), left)
     wishes = game.wishes(side.party, "retreat", ("fight", "retreat"), about)
-    if any(wish == "retreat" or (wish.isdigit() and left <= int(wish)) for wish in wishes):
+    # "Retreat at 2 units" is a limit, not an order to retreat at once.
+    limits = [int(wish) for wish in wishes if wish.isdigit()]
+    retreats = left <= limits[0] if limits else wishes[:1] == ("retreat",)
+    if retreats:
         _retreat(game, side)
         return None
     return [then(stand_or_retreat, DEFENDER) if index == ATTACKER else then(fight_round)]

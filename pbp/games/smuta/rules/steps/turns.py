@@ -1,5 +1,6 @@
 """One Party's political or military phase: its order, then its standing orders for the rest."""
 
+from pbp.games.smuta.rules.duties import sits_out
 from pbp.games.smuta.rules.letter import write_letter
 from pbp.games.smuta.rules.notation.speech import say
 from pbp.games.smuta.rules.orders import POLITICS, Fault, Step
@@ -46,6 +47,8 @@ def _legal_plan(game: Play, party: str, phase: str) -> Plan:
     """The order given for the phase. One that has become illegal is asked for again."""
     player = game.players[party]
     plan = player.plans.pop(phase, None)
+    if sits_out(game, party):  # whatever it ordered lapses
+        return plan or Plan((), sealed=False)
     if plan and plan.steps and (found := Trial(game, party).first_fault(plan.steps)):
         step, fault = found
         player.reasked += 1
@@ -65,6 +68,8 @@ def _legal_plan(game: Play, party: str, phase: str) -> Plan:
 def perform(game: Play, party: str, step: Step, sealed: bool) -> Next:
     """A step that an earlier one has made illegal lapses, and the rest go on."""
     player, action = game.players[party], ACTIONS[step.verb]
+    if player.out:
+        return None
     fault = action.fault(game, party, step)
     if not fault and cards.holds(player.hand, cards.cards_used(step)):
         return action.do(game, party, step)
