@@ -10,6 +10,7 @@ from pbp.games.smuta.rules.notation.reading import StepReader, needs
 from pbp.games.smuta.rules.orders import WAR, Step, passing
 from pbp.games.smuta.rules.scenario import ARTILLERY, SIEGE, TABLES, Ids
 
+_TOWARDS = ("в", "во", "на", "к", "ко", "to", "into")
 _MARCH_WORDS = ("via", "from", "fight", "bypass")
 
 
@@ -109,6 +110,8 @@ def _stops(phrase: Phrase, start: str) -> dict[str, list[str]]:
     for before, item in pairwise([Item("", ""), *phrase]):
         if item.kind == "word" and item.value in stops:
             role = item.value
+        elif item.kind == "filler" and item.value in _TOWARDS and stops["via"]:
+            role = "to"
         elif item.kind == "places":
             if role == "to" and stops["to"] == [start]:  # "Басманов в Брянске идёт в Орёл"
                 stops["to"] = []

@@ -1,5 +1,7 @@
 """Reads the steps of a political phase, and those about cards."""
 
+from itertools import pairwise
+
 from pbp.core.errors import Ambiguous
 from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause
@@ -90,7 +92,8 @@ class PoliticalReader(StepReader):
         is_share = len(named) > len(numbers) > 0 and "по" in clause.words
         prices = {str(self.game.scenario.regions[key].cost) for key in named}
         is_price = prices & set(clause.after) and {"раз", "раза", "times"}.isdisjoint(clause.after)
-        if is_total or is_share or is_price:
+        is_sum = any(a in ("за", "for") and b.isdigit() for a, b in pairwise(clause.after))
+        if is_total or is_share or is_price or is_sum:
             raise Ambiguous(Message("smuta.needs_counts"))
         return phrase.counted("regions")
 
