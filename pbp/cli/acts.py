@@ -10,9 +10,9 @@ from pbp.cli import terminal
 from pbp.cli.options import config_option, open_office
 from pbp.core.files import decode
 from pbp.core.message import Message
-from pbp.referee.acts import Acts, find_seat
-from pbp.referee.moderating import moderate
+from pbp.referee.ruling.acts import Acts, find_seat
 from pbp.referee.status import status_of
+from pbp.referee.tools.moderating import moderate
 
 page_argument = click.argument("page")
 name_argument = click.argument("name")

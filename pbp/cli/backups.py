@@ -22,7 +22,7 @@ def backup(file: Path | None, quiet: bool, config: Path | None) -> None:
     pbp backup
     pbp backup games.sqlite
     """
-    from pbp.referee.backups import back_up
+    from pbp.referee.tools.backups import back_up
 
     with open_office(config) as office:
         target, games = back_up(office, file), len(office.journal.listings())
@@ -42,8 +42,8 @@ def restore(file: Path, config: Path | None) -> None:
     \b
     pbp restore games.sqlite
     """
-    from pbp.referee import backups
     from pbp.referee.config import find_config, read_config
+    from pbp.referee.tools import backups
 
     settings = find_config(config)
     done = backups.restore(read_config(settings), settings.absolute().parent, file)

@@ -49,9 +49,9 @@ def demo(game: str | None, keep: Path | None, moves: int | None) -> None:
     from pbp.cli.look import print_game
     from pbp.referee.catalogue import find_game
     from pbp.referee.config import FILE_NAME
-    from pbp.referee.config_writing import settings_text
-    from pbp.referee.demo import exhibit_of, first_game, replay_exhibit
     from pbp.referee.office import Office
+    from pbp.referee.tools.config_writing import settings_text
+    from pbp.referee.tools.demo import exhibit_of, first_game, replay_exhibit
 
     chosen = find_game(game or first_game())
     exhibit = None if moves else exhibit_of(chosen.name)
@@ -90,7 +90,7 @@ def _folder_wiki(office: "Office") -> "FolderWiki":
 
 
 def _play(office: "Office", wiki: "FolderWiki", game: Game, moves: int) -> str:
-    from pbp.referee.demo import play_one, start
+    from pbp.referee.tools.demo import play_one, start
 
     title = terminal.text(Message("cli.demo_title"))
     terminal.say("cli.demo_random", game=game.name)

@@ -53,7 +53,7 @@ def _find(office: Office, title: str) -> Page:
 
 
 def _post(office: Office, wiki: FolderWiki, page: Page, name: str, line: str) -> str:
-    from pbp.referee.demo import post
+    from pbp.referee.tools.demo import post
 
     if not page.id:
         raise PageMissing(Message("referee.no_page", page=page.title))

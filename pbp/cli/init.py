@@ -134,7 +134,7 @@ def _find_wiki(given: str | None, usual: str) -> str:
     def attempt(first: bool) -> str:
         return find_api(given if first and given else _ask("address", "--address", usual))
 
-    from pbp.referee.doctor_wiki import is_exposed
+    from pbp.referee.doctor.wiki import is_exposed
     from pbp.wiki.network import public
 
     api = _until_right(attempt, PbpError)
@@ -147,7 +147,7 @@ def _find_wiki(given: str | None, usual: str) -> str:
 def _log_in(
     api: str, user: str | None, password: str | None, usual: str
 ) -> tuple[str, str, "Wiki"]:
-    from pbp.referee.doctor_wiki import check_rights
+    from pbp.referee.doctor.wiki import check_rights
     from pbp.wiki.mediawiki import MediaWiki
     from pbp.wiki.network import public
 
@@ -198,7 +198,7 @@ def _choose_moderators(wiki: "Wiki", given: Sequence[str], usual: Sequence[str])
 
 
 def _write(path: Path, config: Config, old: Config | None, password: str, force: bool) -> None:
-    from pbp.referee.config_writing import settings_text
+    from pbp.referee.tools.config_writing import settings_text
 
     changed, kept = config != old, None
     if changed and path.exists():

@@ -123,7 +123,7 @@ def log(page: str, secrets: bool, config: Path | None) -> None:
     pbp log "Our game"
     """
     from pbp.referee.desk import match_of
-    from pbp.referee.ledger import describe
+    from pbp.referee.ruling.ledger import describe
 
     with open_office(config) as office:
         match = match_of(office, office.find(page).id)

@@ -39,7 +39,7 @@ def replay(page: str, output: Path | None, language: str | None, config: Path | 
     """
     from pbp.referee.catalogue import words_in
     from pbp.referee.desk import match_of
-    from pbp.referee.replay import replay as build
+    from pbp.referee.tools.replay import replay as build
 
     with open_office(config) as office:
         listing = office.find(page)

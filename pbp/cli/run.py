@@ -13,9 +13,9 @@ from pbp.cli.options import config_option, open_office
 from pbp.core.errors import BadSettings, PbpError
 from pbp.core.message import Message
 from pbp.referee.config import LAST_RUN
-from pbp.referee.durations import seconds, spell
 from pbp.referee.office import Office
 from pbp.referee.run import run as run_once
+from pbp.referee.timing.durations import seconds, spell
 
 if TYPE_CHECKING:
     from pbp.wiki.protocol import Wiki
@@ -61,7 +61,7 @@ def _note_the_run(office: Office) -> None:
 
 def _rehearse(office: Office, pages: tuple[str, ...]) -> None:
     from pbp.cli.diffs import print_edit
-    from pbp.referee.rehearsal import Rehearsal
+    from pbp.referee.publishing.rehearsal import Rehearsal
 
     rehearsal = Rehearsal(office.wiki)
     office.wiki = cast("Wiki", rehearsal)

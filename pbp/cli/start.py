@@ -16,12 +16,13 @@ from pbp.cli.options import (
 )
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
-from pbp.referee import cells, starting
 from pbp.referee.catalogue import adoptable_game, find_game
-from pbp.referee.moderating import publish
-from pbp.referee.placements import read_placements
+from pbp.referee.reading import cells
 from pbp.referee.report import Report
-from pbp.referee.starting import Terms
+from pbp.referee.tools import starting
+from pbp.referee.tools.moderating import publish
+from pbp.referee.tools.placements import read_placements
+from pbp.referee.tools.starting import Terms
 
 
 def _players(given: Sequence[str]) -> list[tuple[str, list[str]]]:

@@ -11,7 +11,7 @@ from pbp.core.errors import BadSettings
 from pbp.core.files import read_toml
 from pbp.core.message import Message
 from pbp.core.settings import read_settings
-from pbp.referee.durations import seconds
+from pbp.referee.timing.durations import seconds
 
 FILE_NAME = "pbp.toml"
 # In the data folder. Its time is that of the last run, which an idle one does not journal.
@@ -128,6 +128,6 @@ def _check(config: Config) -> None:
     seconds(config.referee.settle)
     seconds(config.lobby.expire)
     if config.clock:
-        from pbp.referee.deadlines import read_timing
+        from pbp.referee.timing.deadlines import read_timing
 
         read_timing(config.clock)

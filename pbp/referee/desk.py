@@ -8,31 +8,20 @@ from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.journal.entries import Person
 from pbp.journal.store import Listing
-from pbp.referee import (
-    clocks,
-    drawing,
-    following,
-    history,
-    moves,
-    outages,
-    proof,
-    recovery,
-    reruling,
-    rulings,
-    sealed,
-    tampering,
-    timeouts,
-)
 from pbp.referee.catalogue import find_game
-from pbp.referee.courier import Courier
-from pbp.referee.durations import seconds
 from pbp.referee.match import Match
 from pbp.referee.memo import Memo
 from pbp.referee.office import Office
-from pbp.referee.pictures import provide_pictures
+from pbp.referee.publishing import drawing, proof
+from pbp.referee.publishing.courier import Courier
+from pbp.referee.publishing.pictures import provide_pictures
+from pbp.referee.reading import following, history, recovery, reruling, tampering
 from pbp.referee.report import Report
+from pbp.referee.ruling import moves, rulings, sealed
 from pbp.referee.sitting import House, Sitting
 from pbp.referee.status import State, Status
+from pbp.referee.timing import clocks, outages, timeouts
+from pbp.referee.timing.durations import seconds
 from pbp.wiki.errors import Conflict, Denied, PageMissing
 from pbp.wiki.protocol import Poll, Revision, User
 

@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager, nullcontext
 
 from pbp.core.message import Message
 from pbp.journal.store import Listing
-from pbp.referee import lobby, outages
+from pbp.referee import lobby
 from pbp.referee.office import Busy, Office
 from pbp.referee.report import Report
+from pbp.referee.timing import outages
 from pbp.wiki.errors import Denied, Unreachable
 from pbp.wiki.protocol import Poll
 

@@ -12,7 +12,7 @@ from pbp.referee.catalogue import standard_words, words_in
 from pbp.referee.config import Notify
 from pbp.referee.match import Match
 from pbp.referee.memo import Memo, Notice, marker
-from pbp.referee.records import Record, write_record
+from pbp.referee.publishing.records import Record, write_record
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pbp.core.game import Game
 from pbp.core.message import Message
 from pbp.referee.catalogue import standard_words
 from pbp.referee.match import Match
-from pbp.referee.simulation import Stuck, crash
+from pbp.referee.tools.simulation import Stuck, crash
 from pbp.wikitext.words import Templates
 
 _ENTRIES_SHOWN = 12

@@ -15,9 +15,9 @@ from pbp.core.message import Message
 from pbp.journal.entries import Entry, Setup
 from pbp.referee.catalogue import find_game
 from pbp.referee.desk import match_of
-from pbp.referee.ledger import without_key
 from pbp.referee.match import Match
 from pbp.referee.office import Office
+from pbp.referee.ruling.ledger import without_key
 from pbp.testing.faults import checking, readable_errors, require
 from pbp.testing.snapshots import as_data, difference
 from pbp.testing.soundness import refusal_of

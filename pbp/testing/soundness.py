@@ -7,7 +7,7 @@ from pbp.core.errors import Refusal
 from pbp.core.rules import Channel
 from pbp.journal.entries import Entry
 from pbp.referee.match import Match
-from pbp.referee.simulation import default_entry
+from pbp.referee.tools.simulation import default_entry
 from pbp.testing.faults import require
 from pbp.testing.snapshots import as_data, difference
 

@@ -23,7 +23,7 @@ from pbp.referee.match import Match
 from pbp.referee.office import Office
 from pbp.referee.report import Report
 from pbp.referee.run import run
-from pbp.referee.starting import Terms, new_game
+from pbp.referee.tools.starting import Terms, new_game
 from pbp.testing.faults import readable_errors
 from pbp.testing.recording import write_recording
 from pbp.wiki.folder import FolderWiki

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from pbp.referee import outages
 from pbp.referee.memo import Memo
 from pbp.referee.office import Office
+from pbp.referee.timing import outages
 from tests.cli.shell import posix_only, snapshot
 from tests.support.club import pbp
 

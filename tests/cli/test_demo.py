@@ -7,7 +7,7 @@ import pytest
 
 from pbp.core.shipped import CONFIG
 from pbp.referee.catalogue import game_names
-from pbp.referee.placements import read_placements
+from pbp.referee.tools.placements import read_placements
 from tests.support.club import AFTER, BEFORE, PLACEMENTS, pbp
 
 

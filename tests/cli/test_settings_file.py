@@ -13,7 +13,7 @@ from pbp.referee.config import (
     find_config,
     read_config,
 )
-from pbp.referee.deadlines import ClockSettings
+from pbp.referee.timing.deadlines import ClockSettings
 
 SECTIONS = {
     "wiki": WikiSettings,

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from pbp.referee.commands import read_command
 from pbp.referee.config import read_config
 from pbp.referee.office import Office
+from pbp.referee.ruling.commands import read_command
 from scripts.localwiki.server import BOT_PASSWORD
 from tests.docs.manual import blocks, follow, prose, read
 from tests.support.club import AFTER, BEFORE, DATA, EARLIER, Club, pbp

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from pbp.referee import clocks
+from pbp.referee.timing import clocks
 from pbp.wiki import network
 from tests.faults.duel import PLACEMENTS, Duel
 from tests.support import proxy as faults

@@ -7,10 +7,10 @@ from contextlib import closing
 import msgspec
 
 from pbp.journal.entries import Entry
-from pbp.referee import ledger
 from pbp.referee.desk import Desk, house_of
 from pbp.referee.office import Office
 from pbp.referee.report import Report
+from pbp.referee.ruling import ledger
 from tests.proof.outsider import verify
 
 

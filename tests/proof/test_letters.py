@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from pbp.core.message import Message
 from pbp.journal.entries import Entry
-from pbp.referee import sealed
 from pbp.referee.catalogue import standard_words
 from pbp.referee.match import Match
+from pbp.referee.ruling import sealed
 from tests.proof.crook import cheat, first_false
 from tests.proof.outsider import post_sealed, seal, verify
 from tests.proof.seats import peek, play_randomly

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from pbp.core.rules import Channel
 from pbp.fairness.commitments import new_salt
 from pbp.journal.entries import Entry, Person, Source
-from pbp.referee import proof
-from pbp.referee.records import Closing, published_in, write_record
+from pbp.referee.publishing import proof
+from pbp.referee.publishing.records import Closing, published_in, write_record
 from tests.proof.crook import cheat, first_false, rewrite_journal
 from tests.proof.outsider import FIRST, LAST, SECOND, play, sealed_game, verify
 from tests.support.club import BOB

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbp.referee.posts import MOST_POSTS
+from pbp.referee.reading.posts import MOST_POSTS
 from tests.support.club import AFTER, ANN
 
 RULED = AFTER.rstrip()

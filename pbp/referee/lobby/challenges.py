@@ -8,12 +8,12 @@ from pbp.core.game import Game
 from pbp.core.message import Message
 from pbp.journal.entries import Person, Source
 from pbp.referee.catalogue import find_game, game_names
-from pbp.referee.durations import HOUR, seconds
 from pbp.referee.lobby.memo import Challenge, Lobby
 from pbp.referee.lobby.requests import read_offer
 from pbp.referee.office import Office
-from pbp.referee.starting import Terms, settings_of, timing_of
 from pbp.referee.status import Status
+from pbp.referee.timing.durations import HOUR, seconds
+from pbp.referee.tools.starting import Terms, settings_of, timing_of
 
 # Nobody may be watching a lobby's games, and an abandoned one would fill the limits for ever.
 _LONGEST_WAIT = "7d"

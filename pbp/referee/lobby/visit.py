@@ -7,23 +7,23 @@ from pbp.core.errors import BadSettings, PbpError, Refusal, internal
 from pbp.core.message import Message
 from pbp.journal.entries import Source
 from pbp.journal.store import JournalError
-from pbp.referee import starting
 from pbp.referee.catalogue import words_in
-from pbp.referee.durations import HOUR
-from pbp.referee.history import author_of
 from pbp.referee.lobby import NOTE, Doorplate, checksum
 from pbp.referee.lobby.challenges import Challenges, terms_of
 from pbp.referee.lobby.lists import REGION, lists
 from pbp.referee.lobby.memo import Challenge, Lobby
 from pbp.referee.lobby.requests import read_request
 from pbp.referee.memo import MARKER, Copy, Post, marker
-from pbp.referee.moderating import publish
 from pbp.referee.office import Office
-from pbp.referee.posts import new_posts, stands
-from pbp.referee.replies import address
+from pbp.referee.reading.history import author_of
+from pbp.referee.reading.posts import new_posts, stands
 from pbp.referee.report import Report, Trouble
+from pbp.referee.ruling.replies import address
 from pbp.referee.sitting import digest
 from pbp.referee.status import status_of
+from pbp.referee.timing.durations import HOUR
+from pbp.referee.tools import starting
+from pbp.referee.tools.moderating import publish
 from pbp.wiki.errors import Conflict, PageExists, PageMissing, Unreachable
 from pbp.wiki.protocol import Revision
 from pbp.wikitext.plain import plain

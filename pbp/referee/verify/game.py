@@ -5,7 +5,7 @@ from pbp.core.message import Message
 from pbp.journal.entries import Setup
 from pbp.referee.catalogue import find_game
 from pbp.referee.match import Match
-from pbp.referee.proof import brief_settings
+from pbp.referee.publishing.proof import brief_settings
 from pbp.referee.verify.journal import Audit
 from pbp.referee.verify.notices import Notices
 from pbp.referee.verify.page import PageWalk, adopted_count

@@ -2,7 +2,7 @@
 
 from pbp.core.message import Message, Words
 from pbp.core.rules import Outcome
-from pbp.referee.banner import STATUS
+from pbp.referee.publishing.banner import STATUS
 from pbp.wikitext.plain import plain
 from pbp.wikitext.regions import find_regions
 

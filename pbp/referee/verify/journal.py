@@ -4,9 +4,9 @@ from pbp.core.errors import Illegal, Refusal
 from pbp.core.message import Message
 from pbp.core.rules import Channel
 from pbp.journal.entries import Entry
-from pbp.referee.deadlines import deadline
-from pbp.referee.ledger import describe
 from pbp.referee.match import Match
+from pbp.referee.ruling.ledger import describe
+from pbp.referee.timing.deadlines import deadline
 from pbp.referee.verify.letters import Letters
 from pbp.referee.verify.notices import Notices
 from pbp.referee.verify.page import PageWalk, adopted_count

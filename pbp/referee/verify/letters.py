@@ -6,8 +6,8 @@ from collections import defaultdict
 from pbp.core.errors import Refusal
 from pbp.fairness.envelope import Envelope, find_envelopes
 from pbp.referee.match import Match
-from pbp.referee.records import Letter
-from pbp.referee.sealed import letter_commitment, reason_commitment
+from pbp.referee.publishing.records import Letter
+from pbp.referee.ruling.sealed import letter_commitment, reason_commitment
 from pbp.referee.verify.talk import Notice, Talk
 from pbp.referee.verify.verdict import Verdict
 from pbp.referee.verify.visit import records

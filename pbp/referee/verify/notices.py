@@ -8,10 +8,10 @@ from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.core.rules import Channel
 from pbp.journal.entries import Entry, Person
-from pbp.referee.ledger import without_secrets
 from pbp.referee.match import Match
-from pbp.referee.proof import seed_commitment
-from pbp.referee.records import Announcement, Closing, Opening
+from pbp.referee.publishing.proof import seed_commitment
+from pbp.referee.publishing.records import Announcement, Closing, Opening
+from pbp.referee.ruling.ledger import without_secrets
 from pbp.referee.verify.talk import Notice
 from pbp.referee.verify.verdict import Verdict
 from pbp.referee.verify.visit import Visit, records

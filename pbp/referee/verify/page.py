@@ -14,8 +14,8 @@ from pbp.core.message import Message
 from pbp.core.sheet import Reading
 from pbp.journal.entries import Entry
 from pbp.referee.catalogue import standard_words
-from pbp.referee.drawing import PLACEHOLDER
 from pbp.referee.match import Match
+from pbp.referee.publishing.drawing import PLACEHOLDER
 from pbp.referee.verify.headline import Headlines, banner_in
 from pbp.referee.verify.notices import Notices
 from pbp.referee.verify.table import Table

@@ -12,9 +12,9 @@ from pbp.core.rules import Channel
 from pbp.fairness.commitments import new_salt, seat_context
 from pbp.fairness.sealing import Contents, new_key, public_key, seal, unseal
 from pbp.journal.private import private_file
-from pbp.referee.acts import find_seat
 from pbp.referee.catalogue import standard_words
-from pbp.referee.records import Announcement, Letter
+from pbp.referee.publishing.records import Announcement, Letter
+from pbp.referee.ruling.acts import find_seat
 from pbp.referee.verify.game import new_match
 from pbp.referee.verify.letters import letters_in
 from pbp.referee.verify.talk import Notice

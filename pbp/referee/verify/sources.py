@@ -11,10 +11,10 @@ from pbp.core.message import Message
 from pbp.core.rules import Channel, Sighting
 from pbp.fairness.envelope import find_envelopes
 from pbp.journal.entries import Entry, Source
-from pbp.referee.commands import read_command
 from pbp.referee.match import Match
-from pbp.referee.moves import order_text
-from pbp.referee.posts import read_post
+from pbp.referee.reading.posts import read_post
+from pbp.referee.ruling.commands import read_command
+from pbp.referee.ruling.moves import order_text
 from pbp.referee.verify.table import Table
 from pbp.referee.verify.talk import Talk
 from pbp.referee.verify.verdict import Verdict

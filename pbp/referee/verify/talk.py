@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pbp.journal.entries import Source
-from pbp.referee.history import author_of
 from pbp.referee.memo import MARKER
-from pbp.referee.posts import Seen, new_posts
-from pbp.referee.records import Published, Record, notices_in, published_in
+from pbp.referee.publishing.records import Published, Record, notices_in, published_in
+from pbp.referee.reading.history import author_of
+from pbp.referee.reading.posts import Seen, new_posts
 from pbp.wiki.protocol import Revision, User
 from pbp.wikitext.plain import plain
 from pbp.wikitext.talk import Change, lines_of

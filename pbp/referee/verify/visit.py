@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pbp.core.errors import BadSettings, PbpError
 from pbp.core.message import Message
-from pbp.referee.records import Closing, Opening
+from pbp.referee.publishing.records import Closing, Opening
 from pbp.referee.verify.talk import Notice, Talk
 from pbp.wiki.errors import BadTitle, PageMissing
 from pbp.wiki.protocol import Page, Revision, User, Wiki

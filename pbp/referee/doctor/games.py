@@ -1,0 +1,93 @@
+"""The doctor's checks of each game."""
+
+from collections.abc import Iterator
+
+from pbp.core.errors import PbpError, Refusal
+from pbp.core.message import Message
+from pbp.journal.store import Listing
+from pbp.referee.desk import Desk, house_of, match_of
+from pbp.referee.doctor.findings import Finding, found, guarded
+from pbp.referee.office import Office
+from pbp.referee.publishing import drawing
+from pbp.referee.reading import tampering
+from pbp.referee.report import Report
+from pbp.referee.run import Progress
+from pbp.referee.sitting import House, Sitting, digest
+from pbp.wiki.protocol import Poll
+
+
+def check_games(office: Office, progress: Progress, *, reached: bool) -> Iterator[Finding]:
+    listings = office.journal.listings()
+    active = [listing for listing in listings if listing.active]
+    house = _house(office) if reached and active else None
+    titles = [title for listing in active for title in (listing.title, listing.talk_title)]
+    poll = office.wiki.poll(titles) if house else None
+    troubles = office.journal.note("troubles", dict[int, str]) or {}
+    findings, sound = [], 0
+    for listing in progress(listings):
+        check = _check_game(office, listing, house, poll, troubles.get(listing.id, ""))
+        own = list(guarded(check, listing.title))
+        findings += own
+        sound += not own
+        if any(finding.passing for finding in own):
+            house = None
+    # Held back until now, so as not to cross the progress bar.
+    yield from findings
+    if sound:
+        yield found("ok", "games", count=sound, pages=bool(house), others=bool(findings))
+
+
+def _house(office: Office) -> House | None:
+    try:
+        return house_of(office)
+    except PbpError:  # an earlier check has said why
+        return None
+
+
+def _check_game(
+    office: Office, listing: Listing, house: House | None, poll: Poll | None, troubles: str
+) -> Iterator[Finding]:
+    try:
+        match_of(office, listing.id).view()
+    except Refusal:  # its words could quote a secret order
+        yield found("fault", "no_replay")
+        return
+    if not (house and listing.active):
+        return
+    desk = Desk.open(office, house, listing.id, Report())
+    sitting, memo = desk.sitting, desk.sitting.memo
+    undelivered = len(memo.outbox)
+    desk.read(poll)
+    if memo.deleted:
+        yield Finding("fault", Message("referee.deleted", page=listing.title))
+        return
+    if memo.broken:
+        reason = tampering.spots(sitting, memo.page.text).get(tampering.WHOLE_PAGE, "")
+        yield found("fault", "broken", revision=memo.broken.revision, reason=reason)
+    else:
+        drawing.draw(sitting)  # this tries the templates
+    if troubles:
+        yield _trouble(listing, troubles)
+    if undelivered:
+        yield found("note", "undelivered", count=undelivered)
+    yield from _check_standing(sitting)
+
+
+def _trouble(listing: Listing, marks: str) -> Finding:
+    """A run keeps only a digest of each trouble, so as to report it once."""
+    for title in listing.title, listing.talk_title:
+        if digest(repr(message := Message("wiki.protected", title=title))) in marks:
+            return Finding("fault", message)
+    return found("fault", "trouble", page=listing.title)
+
+
+def _check_standing(sitting: Sitting) -> Iterator[Finding]:
+    match, memo = sitting.match, sitting.memo
+    if memo.recovering:
+        yield found("note", "recovering")
+    if sitting.now < memo.hold_until:
+        yield found("note", "hold", until=memo.hold_until, zone=match.setup.timing.zone)
+    if match.paused and not match.outcome:
+        yield found("note", "paused")
+    if late := [seat for seat, clock in memo.clocks.items() if clock.called]:
+        yield found("fault", "overdue", seats=late)

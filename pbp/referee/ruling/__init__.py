@@ -1,0 +1,1 @@
+"""Turns what waits into entries of the journal, or into replies."""

@@ -1,0 +1,1 @@
+"""Deadlines, reminders, and the time that is given back."""
