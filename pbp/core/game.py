@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from pbp.core.rules import Rules
 from pbp.core.settings import check_settings
 from pbp.core.sheet import Sheet
@@ -17,8 +19,7 @@ def settings_of(model: type) -> Prepare:
     return lambda given, folder: check_settings(given, model)
 
 
-@dataclass(frozen=True)
-class _NoSettings:
+class _NoSettings(Struct, frozen=True):
     pass
 
 

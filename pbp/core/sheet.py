@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from msgspec import Struct
+
 from pbp.core.errors import PageUnrecognised
 from pbp.core.message import Message, Words
 from pbp.core.rules import View
@@ -15,8 +17,7 @@ class Span(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """A cell where a seat may type an order that is not yet ruled."""
 
     seat: str
@@ -25,29 +26,25 @@ class Slot:
     blank: str = ""  # what the cell holds when it is empty, such as a comment
 
 
-@dataclass(frozen=True)
-class Stray:
+class Stray(Struct, frozen=True):
     """An order that is in the page's source but in no slot."""
 
     text: str
     advice: Message
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     slots: Sequence[Slot] = ()
     strays: Sequence[Stray] = ()
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     name: str  # without the namespace
     draw: Callable[[], bytes]
     description: Message
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """A secret order that is made by tapping `count` cells, each named by row letter and column."""
 
     rows: tuple[str, ...]
@@ -55,8 +52,7 @@ class Grid:
     count: int
 
 
-@dataclass(frozen=True)
-class Adoption:
+class Adoption(Struct, frozen=True):
     """A game that a human refereed, as read from its page."""
 
     seats: tuple[str, ...]

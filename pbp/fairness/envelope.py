@@ -5,7 +5,8 @@ ciphertext, and a checksum that tells a bad copy from a wrong key.
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbp.core.errors import Unreadable
 from pbp.core.message import Message
@@ -37,8 +38,7 @@ _PIECE = re.compile(
 _LONGER_THAN_CHAT = 10 * _GROUP
 
 
-@dataclass(frozen=True)
-class Envelope:
+class Envelope(Struct, frozen=True):
     commitment: str
     to_player: bool
     ciphertext: bytes

@@ -2,13 +2,11 @@
 
 from typing import Self
 
-import msgspec
-
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.journal.entries import Person
-from pbp.journal.store import Listing
 from pbp.referee.catalogue import find_game
+from pbp.referee.listing import listing_of
 from pbp.referee.match import Match
 from pbp.referee.memo import Memo
 from pbp.referee.office import Office
@@ -19,7 +17,6 @@ from pbp.referee.reading import following, history, recovery, reruling, tamperin
 from pbp.referee.report import Report
 from pbp.referee.ruling import moves, rulings, sealed
 from pbp.referee.sitting import House, Sitting
-from pbp.referee.status import State, Status
 from pbp.referee.timing import clocks, outages, timeouts
 from pbp.referee.timing.durations import seconds
 from pbp.wiki.errors import Conflict, Denied, PageMissing
@@ -47,14 +44,6 @@ def house_of(office: Office) -> House:
 def match_of(office: Office, game_id: int) -> Match:
     setup, entries = office.journal.read(game_id)
     return Match(find_game(setup.game), game_id, setup, entries)
-
-
-def _state(sitting: Sitting) -> State:
-    if sitting.match.outcome:
-        return "finished"
-    if sitting.memo.deleted:
-        return "deleted"
-    return "paused" if sitting.match.paused else "playing"
 
 
 class Desk:
@@ -206,7 +195,11 @@ class Desk:
         while sitting.wishes:
             user, wish = sitting.wishes.popitem()
             journal.set_note(f"notify {user}", wish)
-        journal.write(self._listing(), [sitting.match.setup, *sitting.match.entries], sitting.memo)
+        journal.write(
+            listing_of(sitting, self._wake()),
+            [sitting.match.setup, *sitting.match.entries],
+            sitting.memo,
+        )
 
     def _unsettled(self) -> list[moves.Move]:
         sitting = self.sitting
@@ -227,29 +220,3 @@ class Desk:
             memo.broken.time + tampering.PATIENCE if memo.broken and not sitting.holding else None,
         ]
         return min(filter(None, moments), default=None)
-
-    def _listing(self) -> Listing:
-        match, memo = self.sitting.match, self.sitting.memo
-        outcome, wake = match.outcome, self._wake()
-        waiting = tuple(duty.seat for duty in match.duties if not duty.optional)
-        status = Status(
-            match.setup.game,
-            _state(self.sitting),
-            match.seats,
-            tuple(person.id for people in match.accounts.values() for person in people),
-            waiting,
-            outcome.winners if outcome else (),
-            match.entries[-1].time if match.entries else match.setup.time,
-        )
-        deadlines = (clock.deadline for clock in memo.clocks.values() if memo.stopped is None)
-        return Listing(
-            match.page_id,
-            memo.page.title,
-            memo.talk.title,
-            memo.page.newest,
-            memo.talk.newest,
-            wake,
-            not outcome or wake is not None or bool(match.undo_asked),
-            min(filter(None, deadlines), default=None),
-            msgspec.json.encode(status).decode(),
-        )

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+
+from msgspec import Struct
 
 from pbp.core.message import Message
 from pbp.journal.entries import Entry, Person
@@ -15,8 +16,7 @@ from pbp.referee.memo import Memo, Notice, marker
 from pbp.referee.publishing.records import Record, write_record
 
 
-@dataclass(frozen=True)
-class House:
+class House(Struct, frozen=True):
     """What all the games on one wiki share."""
 
     referee: Person

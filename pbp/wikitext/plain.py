@@ -9,9 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
-
-import mwparserfromhell
-from mwparserfromhell.nodes import Template, Wikilink
+from typing import Any
 
 from pbp.core.sheet import Span
 from pbp.wikitext.masking import GONE, TAG, Kind, cover
@@ -71,14 +69,16 @@ def _gone(source: str) -> str:
     return GONE * len(source)
 
 
-def _node(source: str) -> object:
-    """The one node that a short piece of wikitext is, if it is one."""
+def _node(source: str, kind: str) -> Any:
+    """The one node that a short piece of wikitext is, if it is one of this kind."""
+    import mwparserfromhell  # most moves hold no link or template
+
     if len(source) > _LONGEST or sum(map(source.count, "[{<")) > _MOST_MARKS:
         return None
     nodes = mwparserfromhell.parse(
         re.sub("[\ud800-\udfff]", "?", source), skip_style_tags=True
     ).nodes
-    return nodes[0] if len(nodes) == 1 else None
+    return nodes[0] if len(nodes) == 1 and type(nodes[0]).__name__ == kind else None
 
 
 def _region(source: str, kind: Kind) -> str:
@@ -92,8 +92,8 @@ def _region(source: str, kind: Kind) -> str:
 @lru_cache(maxsize=256)
 def _template(source: str) -> str:
     name = " ".join(source[2:-2].partition("|")[0].lower().replace("_", " ").split())
-    template = _node(source) if _WRAPPERS.fullmatch(name) else None
-    if isinstance(template, Template) and template.params:
+    template = _node(source, "Template") if _WRAPPERS.fullmatch(name) else None
+    if template and template.params:
         words = str(template.params[-1].value)
         return GONE * (len(source) - len(words) - 2) + cover(words, _region)
     return _SIGNS.get(name, " " if _SILENT.fullmatch(name) else OMITTED)
@@ -142,10 +142,10 @@ def _links(text: str) -> tuple[str, dict[int, str]]:
 
 @lru_cache(maxsize=256)
 def _link(source: str) -> tuple[str, str | None]:
-    link = _node(source.replace(GONE, " "))
     if _UNSEEN_LINK.match(source, 2):
         return " ", None
-    if not isinstance(link, Wikilink):
+    link = _node(source.replace(GONE, " "), "Wikilink")
+    if link is None:
         return OMITTED, None
     label = source[-2 - len(link.text or link.title) : -2].rjust(len(source) - 3, GONE)
     user = linked_user(str(link.title))

@@ -5,7 +5,8 @@ join two cells.
 """
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from pbp.core.sheet import Span
 from pbp.wikitext import limits
@@ -29,8 +30,7 @@ _NO_ATTRIBUTES = re.compile(rf"\[{GONE}*+\[|-{GONE}*+\{{")
 _PIPE_WORD = re.compile(r"\{\{\s*!\s*\}\}")
 
 
-@dataclass(slots=True)
-class Cell:
+class Cell(Struct):
     span: Span  # the contents, comments included, without the white space around them
     header: bool
     marker: Span  # the | or || or ! or !! that opens the cell
@@ -39,21 +39,19 @@ class Cell:
     holds_table: bool = False
 
 
-@dataclass(slots=True)
-class Row:
+class Row(Struct):
     start: int  # of its |- line, or of its first cell's line if it has none
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[Cell] = []
     end: int = 0  # of its last line, before the line break
 
 
-@dataclass(slots=True)
-class Table:
+class Table(Struct):
     span: Span  # from the line of {| to just after |}, or to the end of the page
     depth: int = 0  # how many tables are around it
-    rows: list[Row] = field(default_factory=list)  # only those that have a cell
+    rows: list[Row] = []  # only those that have a cell
     closed: bool = False
     # Text in no cell: captions, bare lines, and the rest of the lines of {|, |- and |}.
-    loose: list[Span] = field(default_factory=list)
+    loose: list[Span] = []
 
 
 def find_tables(text: str) -> list[Table]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from difflib import SequenceMatcher
+
+from msgspec import Struct
 
 from pbp.wikitext.differences import differences
 
@@ -18,12 +19,11 @@ _ALIKE = 0.6
 _MOST_PAIRS = 5_000
 
 
-@dataclass
-class Change:
-    posts: list[list[str]] = field(default_factory=list)
-    edits: dict[str, str] = field(default_factory=dict)  # old line to new
-    repeats: list[list[str]] = field(default_factory=list)  # posts that are copies of older ones
-    enclosed: list[list[str]] = field(default_factory=list)  # lines put inside a quotation
+class Change(Struct):
+    posts: list[list[str]] = []
+    edits: dict[str, str] = {}  # old line to new
+    repeats: list[list[str]] = []  # posts that are copies of older ones
+    enclosed: list[list[str]] = []  # lines put inside a quotation
 
 
 def is_signed(line: str) -> bool:

@@ -3,8 +3,6 @@
 import re
 from itertools import islice
 
-import mwparserfromhell
-
 from pbp.wikitext.masking import Kind, cover
 
 _BOTS = re.compile(r"\{\{[^{}|]{0,30}bots\s*+(?:\|[^{}<\[]{0,2000}+)?\}\}", re.IGNORECASE)
@@ -16,6 +14,8 @@ def excludes_bot(text: str, bot: str) -> bool:
     """Whether {{nobots}} or {{bots}} on the page keeps this bot away."""
     if "bots" not in text.lower():
         return False
+    import mwparserfromhell
+
     us = {"all", bot.casefold()}
     # The parser is given only these templates: on a whole page its time is not linear.
     shown = cover(text, lambda source, kind: source if kind is Kind.TEMPLATE else "")

@@ -3,7 +3,6 @@
 import base64
 import re
 import zlib
-from dataclasses import dataclass
 
 import msgspec
 from msgspec import Struct
@@ -50,8 +49,7 @@ class Closing(Struct, tag="closing"):
 Record = Opening | Announcement | Letter | Closing
 
 
-@dataclass(frozen=True)
-class Published:
+class Published(Struct, frozen=True):
     key: str
     text: str
     records: tuple[Record, ...]

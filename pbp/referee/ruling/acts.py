@@ -1,8 +1,9 @@
 """What moderators and players can ask of the referee, from the shell or the talk page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from pbp.core.errors import BadSettings, Illegal
 from pbp.core.message import Message
@@ -25,8 +26,7 @@ def find_seat(seats: Sequence[str], name: str) -> str:
     raise Illegal(Message("referee.no_such_seat", seats=list(seats)))
 
 
-@dataclass(frozen=True)
-class Acts:
+class Acts(Struct, frozen=True):
     """Each method raises a Refusal and changes nothing, or journals the act and announces it."""
 
     sitting: Sitting

@@ -1,7 +1,8 @@
 """The moves that wait, from the table and the talk page together, in the order of their posting."""
 
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from pbp.core.errors import Refusal, Unreadable
 from pbp.core.message import Message
@@ -13,8 +14,7 @@ from pbp.referee.sitting import Sitting
 from pbp.wikitext.talk import lines_of
 
 
-@dataclass
-class Move:
+class Move(Struct):
     kind: posts.Kind
     seat: str | None  # None: its author does not play
     text: str
@@ -24,7 +24,7 @@ class Move:
     stands: bool = True
     order: Any = None
     refusal: Refusal | None = None  # why it could not be read
-    replaces: list["Move"] = field(default_factory=list)
+    replaces: list["Move"] = []
 
     @property
     def since(self) -> int:

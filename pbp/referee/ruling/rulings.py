@@ -7,7 +7,7 @@ from pbp.journal.entries import Entry
 from pbp.referee.match import DieNeeded, Match
 from pbp.referee.memo import Cell
 from pbp.referee.reading import cells
-from pbp.referee.ruling import commands, moves, replies, sealed
+from pbp.referee.ruling import moves, replies, sealed
 from pbp.referee.ruling.ledger import enter
 from pbp.referee.ruling.moves import Move
 from pbp.referee.sitting import Sitting
@@ -49,6 +49,8 @@ def _is_answered_at_once(sitting: Sitting, move: Move, queue: list[Move]) -> boo
     if not move.stands:
         replies.withdrawn(sitting, move)
     elif move.kind == "command":
+        from pbp.referee.ruling import commands
+
         commands.obey(sitting, move)
     elif match.outcome:
         pass

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from pbp.core.message import Message
 
 FARTHEST = 6  # a miss at this distance or more gets the same marker
@@ -22,8 +24,7 @@ class Cell(NamedTuple):
         return max(abs(self.row - other.row), abs(self.column - other.column))
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True):
     """A placement or a volley."""
 
     cells: tuple[Cell, ...]

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pbp.games.civil_war.rules.board import Board, Cell
 from pbp.games.civil_war.rules.letters import rows_meant
@@ -19,8 +21,7 @@ class Flaw(StrEnum):
     AND = "and"  # «А2 и 5»: row И, or more of row А
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     start: int
     end: int
     cell: Cell | None = None

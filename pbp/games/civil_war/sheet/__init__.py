@@ -10,7 +10,7 @@ from pbp.core.settings import read_settings
 from pbp.core.sheet import Adoption, Grid, Paper, Picture, Reading, Sheet, Span
 from pbp.games.civil_war.rules import Settings, Shot, View
 from pbp.games.civil_war.rules.settings import listed
-from pbp.games.civil_war.sheet import adoption, display
+from pbp.games.civil_war.sheet import display
 from pbp.games.civil_war.sheet.board import BoardDrawing
 from pbp.games.civil_war.sheet.finding import Page
 from pbp.games.civil_war.sheet.layout import Layout, lay_out
@@ -35,6 +35,8 @@ class CivilWarSheet(Sheet[View]):
     def adopt(
         cls, paper: Paper, text: str, secrets: Mapping[str, str], *, last_ruled: bool = False
     ) -> Adoption:
+        from pbp.games.civil_war.sheet import adoption
+
         return adoption.adopt(paper, text, secrets, last_ruled)
 
     @cached_property
