@@ -1,3 +1,3 @@
-from tests.cli.conftest import club, nowhere
+from tests.cli.conftest import nowhere
 
-__all__ = ["club", "nowhere"]
+__all__ = ["nowhere"]
