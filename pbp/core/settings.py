@@ -17,6 +17,10 @@ Model = TypeVar("Model")
 _describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
+def setting_name(written: str) -> str:
+    return written.strip().lower().replace("-", "_")
+
+
 def read_settings(given: Mapping[str, Any], model: type[Model]) -> Model:
     """Names may be in any letter case, with - for _, and numbers may be given as text."""
     tidy = _tidy(given, _describe(model), "")
@@ -70,7 +74,7 @@ def _tidy_section(
 ) -> dict[str, Any]:
     tidy: dict[str, Any] = {}
     for key, value in given.items():
-        name = key if key in fields else key.strip().lower().replace("-", "_")
+        name = key if key in fields else setting_name(key)
         if name not in fields:
             from difflib import get_close_matches
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pbp.core.errors import Ambiguous, Unreadable
 from pbp.core.message import Message
+from pbp.core.settings import setting_name
 
 Verb = Literal["challenge", "accept", "withdraw"]
 
@@ -49,7 +50,7 @@ def read_offer(text: str) -> Offer:
     names = (name.strip(" ,;") for part in named for name in re.split(r"[,;]", part))
     offer = Offer(game.strip(' ,;«»"“”'), [name for name in names if name])
     for written, value in _SETTING.findall(text):
-        name = written.lower().replace("-", "_")
+        name = setting_name(written)
         name = _IN_RUSSIAN.get(name, name)
         if name in offer.settings | offer.clock or (name == "players" and offer.seats):
             raise Ambiguous(Message("core.setting_twice", name=written))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pbp.core.errors import BadSettings
 from pbp.core.message import Message
-from pbp.core.settings import read_settings
+from pbp.core.settings import read_settings, setting_name
 from pbp.journal.entries import Timing
 from pbp.referee.timing.durations import HOUR, MINUTE, seconds
 
@@ -28,11 +28,7 @@ class ClockSettings(Struct):
 
 def read_timing(*layers: Mapping[str, Any]) -> Timing:
     """Later layers override earlier ones."""
-    given = {
-        name.lower().replace("-", "_"): str(value)
-        for layer in layers
-        for name, value in layer.items()
-    }
+    given = {setting_name(name): str(value) for layer in layers for name, value in layer.items()}
     clock = read_settings(given, ClockSettings)
     hour = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d)(?::00)?)?", clock.at.strip())
     if clock.at and not hour:

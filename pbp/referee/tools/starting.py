@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from pbp.core.errors import BadSettings, PbpError
 from pbp.core.game import Game
 from pbp.core.message import Message
+from pbp.core.settings import setting_name
 from pbp.core.sheet import Adoption, Paper
 from pbp.fairness.commitments import new_secret
 from pbp.journal.entries import Person, Seat, Setup, Timing
@@ -51,19 +52,15 @@ class Terms:
 
 def settings_of(office: Office, terms: Terms) -> dict[str, Any]:
     usual = office.config.games.get(terms.game.name, {})
-    given = {_fold(name): value for name, value in terms.settings.items()}
+    given = {setting_name(name): value for name, value in terms.settings.items()}
     if given and terms.folder is None:
         terms.game.prepare(given, None)
     # A file that pbp.toml names lies beside it, even when other settings come from elsewhere.
     beside = {
-        _fold(name): str(office.path(value)) if _names_a_file(office, value) else value
+        setting_name(name): str(office.path(value)) if _names_a_file(office, value) else value
         for name, value in usual.items()
     }
     return terms.game.prepare(beside | given, terms.folder or office.folder)
-
-
-def _fold(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
 
 
 def _names_a_file(office: Office, value: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pbp.core.errors import BadSettings, PageBroken, Refusal
 from pbp.core.message import Message
 from pbp.core.rules import Audience, Channel
-from pbp.core.settings import check_settings, read_settings
+from pbp.core.settings import check_settings, read_settings, setting_name
 from pbp.core.sheet import Adoption, Paper
 from pbp.games.civil_war.rules import Board, Cell, Cells, CivilWar, Settings, State
 from pbp.games.civil_war.rules.engine import PASS
@@ -40,7 +40,7 @@ class Replay:
 
 def adopt(paper: Paper, text: str, secrets: Mapping[str, str], last_ruled: bool) -> Adoption:
     page = Page(text, paper.file_namespaces)
-    given = {name.strip().lower().replace("-", "_"): v for name, v in paper.settings.items()}
+    given = {setting_name(name): v for name, v in paper.settings.items()}
     chosen = _board_settings(page) | given
     board = read_settings(chosen | {"soldiers": 1}, Settings).board
     columns, told = _seats(page, board, secrets)
