@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import traceback
 
 import pytest
@@ -170,6 +172,21 @@ def test_oauth_signs_every_request_and_never_falls_back_to_an_edit(ru_wiki, prox
     assert error.message.key == "wiki.oauth_refused" and "secret" not in repr((error, login))
     (request,) = proxy.requests
     assert header in request.headers["Authorization"]
+
+
+def test_the_oauth_libraries_are_loaded_only_for_a_login_that_signs_with_them(ru_wiki, proxy):
+    code = f"""if True:
+        import sys
+        from pbp.wiki.login import Login
+        from pbp.wiki.mediawiki import MediaWiki
+        for login in None, Login("Prof", oauth1=("key", "secret-1", "access", "secret-2")):
+            MediaWiki("{proxy.api}", login).poll(["Page"])
+            print(any("oauthlib" in name for name in sys.modules))
+        from requests_oauthlib import OAuth2Session
+    """
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["False", "True"]
+    assert 'oauth_token="access"' in proxy.requests[-1].headers["Authorization"]
 
 
 def test_a_secret_that_the_wiki_quotes_back_is_blanked(run, ru_wiki, proxy):

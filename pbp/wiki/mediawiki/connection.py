@@ -11,13 +11,13 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-import mwclient
 import requests
 
 from pbp.core.message import Message
 from pbp.wiki import network
 from pbp.wiki.errors import Denied, LoginFailed, Unreachable
 from pbp.wiki.login import Login
+from pbp.wiki.mediawiki.library import mwclient
 from pbp.wiki.mediawiki.memory import Cookie, Memory, Pause
 
 Reply = dict[str, Any]
@@ -82,7 +82,7 @@ class Connection:
             site.connection.close()
 
     @cached_property
-    def _site(self) -> mwclient.Site:
+    def _site(self) -> Any:
         # mwclient puts "api" between the path and the ending.
         path, name, ending = self._api.path.rpartition("api")
         if not name or "/" in ending:
