@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pbp.core.errors import PageUnrecognised
 from pbp.core.message import Message, Words
@@ -63,8 +62,7 @@ class Adoption(Struct, frozen=True):
     findings: tuple[Message, ...]  # where the page disagrees with the secrets
 
 
-@dataclass(frozen=True)
-class Paper:
+class Paper(Struct, frozen=True):
     """What a sheet is made from."""
 
     game: str

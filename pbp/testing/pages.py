@@ -1,7 +1,8 @@
 """Renders all that players would read."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pbp.core.files import read_toml
 from pbp.core.game import Game

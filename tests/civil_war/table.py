@@ -2,9 +2,10 @@
 
 import json
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 from random import Random
+
+from msgspec.structs import replace
 
 from pbp.core.rules import Audience, Channel
 from pbp.core.sheet import Paper

@@ -1,10 +1,10 @@
 import re
-from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image, ImageChops, ImageStat
 
 from pbp.games.civil_war import GAME

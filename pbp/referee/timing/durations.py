@@ -9,13 +9,14 @@ MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
-_UNITS = {
-    "s|secs?|seconds?|с|сек|секунд[аыу]?": 1,
-    "m|mins?|minutes?|м|мин|минут[аыу]?": MINUTE,
-    "h|hrs?|hours?|ч|час|часа|часов": HOUR,
-    "d|days?|д|дн|день|дня|дней|сутки|суток": DAY,
-    "w|weeks?|н|нед|недел[яиюь]": 7 * DAY,
+_NAMES = {
+    1: "s sec secs second seconds с сек секунд секунда секунды секунду",
+    MINUTE: "m min mins minute minutes м мин минут минута минуты минуту",
+    HOUR: "h hr hrs hour hours ч час часа часов",
+    DAY: "d day days д дн день дня дней сутки суток",
+    7 * DAY: "w week weeks н нед неделя недели неделю недель",
 }
+_UNITS = {name: size for size, names in _NAMES.items() for name in names.split()}
 _PART = re.compile(r"(\d{1,7}(?:[.,]\d{1,3})?)\s*([^\W\d]+)\.?\s*")
 
 
@@ -24,11 +25,8 @@ def seconds(text: str) -> int:
     rest, total = text.strip().lower(), 0.0
     if rest == "0":
         return 0
-    while part := _PART.match(rest):
-        unit = next((size for names, size in _UNITS.items() if re.fullmatch(names, part[2])), None)
-        if unit is None:
-            break
-        total += float(part[1].replace(",", ".")) * unit
+    while (part := _PART.match(rest)) and part[2] in _UNITS:
+        total += float(part[1].replace(",", ".")) * _UNITS[part[2]]
         rest = rest[part.end() :]
     if rest or not text.strip() or total > 366 * DAY:
         raise BadSettings(Message("referee.bad_duration", text=text[:40]))

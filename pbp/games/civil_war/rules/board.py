@@ -1,6 +1,5 @@
 """The board, its cells, and the one kind of order: a list of cells."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,8 +32,7 @@ class Cells(Struct, frozen=True):
         return ", ".join(map(str, self.cells))
 
 
-@dataclass(frozen=True)
-class Board:
+class Board(Struct, frozen=True, dict=True):
     letters: str
     columns: int
 

@@ -1,8 +1,9 @@
 """What the referee knows, and what everyone does."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from pbp.core.rules import Outcome
 from pbp.games.civil_war.rules.board import Cell
@@ -28,8 +29,7 @@ class Volley(NamedTuple):
         return tuple(shot.cell for shot in self.shots if shot.killed)
 
 
-@dataclass
-class State:
+class State(Struct):
     placements: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
     exposed: set[str] = field(default_factory=set)  # who may seal a placement once more
     volleys: list[Volley] = field(default_factory=list)
@@ -37,8 +37,7 @@ class State:
     forfeited: str | None = None
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     placed: tuple[str, ...]
     volleys: tuple[Volley, ...]
     alive: Mapping[str, int]

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pbp.core.errors import BadSettings
 from pbp.core.message import Message
@@ -22,8 +21,7 @@ _COLOR = r"[a-zA-Z]{3,20}|#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}"
 _MARK = r"[^\W\d_][^\W_]{0,2}"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     size: Annotated[int, Meta(ge=2, le=LARGEST)] = 12
     rows: str = "cyrillic"  # an alphabet, or the letters themselves: then `size` counts columns
     soldiers: Annotated[int, Meta(ge=1, le=50)] = 5

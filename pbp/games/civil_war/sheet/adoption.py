@@ -1,8 +1,10 @@
 """Reads a game that a human refereed, and audits every ruling against the placements."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from pbp.core.errors import BadSettings, PageBroken, Refusal
 from pbp.core.message import Message

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+
+from msgspec import Struct
 
 from pbp.core.errors import PageUnrecognised
 from pbp.core.message import Message
@@ -23,8 +24,7 @@ _MOVES = re.compile(r"\bход(ы| игры| боя)\b|\bmoves\b|course of", re.
 _TITLE_ROWS = 3  # a header is looked for in so many rows
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True, dict=True):
     text: str
     namespaces: tuple[str, ...]
 

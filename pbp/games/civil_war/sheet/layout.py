@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbp.core.errors import PageBroken, PageUnrecognised
 from pbp.core.message import Message
@@ -25,8 +26,7 @@ _REST_OF_PAGE = re.compile(r"\n==|\[\[\s*(?:category|категория)\s*:", r
 _SPAN = re.compile(r"""\b(col|row)span\s*=\s*["']?\s*\+?(\d+)""", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     page: Page
     board: Table
     numbers: Row  # the board's header

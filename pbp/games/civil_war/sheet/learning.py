@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from pbp.core.sheet import Paper
 from pbp.games.civil_war.rules import FARTHEST, Cell, Settings

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from pbp.core.message import Raw
 from pbp.core.sheet import Paper, Span
@@ -35,8 +37,7 @@ class Marker(NamedTuple):
         return cls(distances=frozenset([shot.distance]))
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True, dict=True):
     misses: Sequence[str]  # the markup for each distance
     kills: Mapping[str, str]  # each seat's mark
     around: Sequence[str]  # what stands before and after the marks in a cell

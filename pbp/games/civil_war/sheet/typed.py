@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from pbp.core.sheet import Span
 from pbp.games.civil_war.rules import Board, Cell, Volley
@@ -25,8 +26,7 @@ class Bold(NamedTuple):
     closing: Span  # empty where it is left open
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(Struct, frozen=True, dict=True):
     source: str
     board: Board
 
