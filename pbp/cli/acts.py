@@ -10,7 +10,8 @@ from pbp.cli import terminal
 from pbp.cli.options import config_option, open_office
 from pbp.core.files import decode
 from pbp.core.message import Message
-from pbp.referee.ruling.acts import Acts, find_seat
+from pbp.referee.ruling.acts import Acts
+from pbp.referee.seats import find_seat
 from pbp.referee.status import status_of
 from pbp.referee.tools.moderating import moderate
 

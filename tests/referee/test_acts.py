@@ -37,6 +37,20 @@ def test_a_deadline_is_extended(club, ask):
     assert game.status["deadline"] == "2027-01-18T08:00:00Z"
 
 
+@pytest.mark.parametrize("typed", ["Алёна Ли", "алена_ли", "АЛЕ\u0308НА  ЛИ"])
+def test_a_name_is_known_however_it_is_typed(club, ask, typed):
+    game = club.new("--clock=per_move=1d", players=("Алёна Ли=Ann", "Алёна=Bob"))
+    ask(game, ["extend", "2d", "--player", typed], f"Судья: продлить {typed}: 2 дня")
+    assert game.status["deadline"] == "2027-01-18T08:00:00Z"
+
+
+@pytest.mark.parametrize("names", [("Ann", "Ann_"), ("Алёна", "алена"), ("Ann", "_")])
+def test_names_that_a_command_could_not_tell_apart_start_no_game(club, names):
+    players = (f"--player={name}={one}" for name, one in zip(names, ("Ann", "Bob"), strict=True))
+    assert "name" in club.pbp("new", "civil-war", "Game", *players, code=1).stderr
+    assert club.stage.text("Game") is None
+
+
 def test_a_replaced_player_loses_the_seat(club, ask):
     game = club.adopt()
     ask(game, ["replace", "Jose", "Vera"], "Судья: заменить Jose на Vera")

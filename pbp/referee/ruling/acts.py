@@ -11,19 +11,9 @@ from pbp.core.rules import Channel
 from pbp.fairness.commitments import derive_salt
 from pbp.journal.entries import Entry, Kind, Source
 from pbp.referee.ruling import ledger
+from pbp.referee.seats import find_seat
 from pbp.referee.sitting import Sitting
 from pbp.referee.timing.durations import seconds
-
-
-def find_seat(seats: Sequence[str], name: str) -> str:
-    def fold(text: str) -> str:
-        return " ".join(text.casefold().replace("ё", "е").replace("_", " ").split())
-
-    for seat in seats:
-        if fold(seat) == fold(name):
-            return seat
-    # Not quoted: with a name left out, what stands in its place may be a secret.
-    raise Illegal(Message("referee.no_such_seat", seats=list(seats)))
 
 
 class Acts(Struct, frozen=True):

@@ -10,6 +10,7 @@ from pbp.referee.config import Notify
 from pbp.referee.ruling import replies
 from pbp.referee.ruling.acts import Acts
 from pbp.referee.ruling.moves import Move
+from pbp.referee.seats import split_seat
 from pbp.referee.sitting import Sitting
 
 _VERBS = {
@@ -85,23 +86,15 @@ def _obey(sitting: Sitting, move: Move, command: Command) -> None:
 
 
 def _moderate(acts: Acts, verb: str, rest: str, seats: Sequence[str]) -> None:
-    seat, after = _split_seat(rest, seats)
-    after = re.sub(r"^(?:на|by|with|=|→)\s+", "", after, flags=re.IGNORECASE)
+    seat, tail = split_seat(seats, rest)
+    after = re.sub(r"^(?:на|by|with|=|→)\s+", "", tail, flags=re.IGNORECASE)
     if verb == "extend":
         acts.extend(after, seat)
     elif verb == "replace":
         acts.replace(seat, [name.strip() for name in after.split(",")])
     elif verb == "move":
-        acts.move(seat, _split_seat(rest, seats)[1])
+        acts.move(seat, tail)
     elif verb in _BARE_VERBS:
         getattr(acts, verb)()
     else:
         getattr(acts, verb)(rest)
-
-
-def _split_seat(text: str, seats: Sequence[str]) -> tuple[str, str]:
-    """A name may have spaces in it, so the longest that fits is taken."""
-    for seat in sorted(seats, key=len, reverse=True):
-        if found := re.match(rf"{re.escape(seat)}(?!\w)[\s:,=]*", text, re.IGNORECASE):
-            return seat, text[found.end() :]
-    return "", text

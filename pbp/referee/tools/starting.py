@@ -1,6 +1,5 @@
 """Starts a game: on a new page, or on one that a human has refereed so far."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,16 +25,13 @@ from pbp.referee.publishing.pictures import upload_missing
 from pbp.referee.reading import history
 from pbp.referee.report import Report
 from pbp.referee.ruling import ledger
-from pbp.referee.ruling.acts import find_seat
+from pbp.referee.seats import find_seat, seat_names
 from pbp.referee.sitting import Sitting
 from pbp.referee.timing.deadlines import read_timing
 from pbp.referee.tools.resolving import match_from, past_entries
 from pbp.wiki.errors import PageExists, PageMissing
 from pbp.wiki.protocol import Page
 from pbp.wikitext.regions import find_regions, region
-
-# What an account's name cannot hold either, and what would break a list of names.
-_SEAT_NAME = re.compile(r"[^\0-\x1f\x7f#<>\[\]|{}]{1,85}")
 
 
 @dataclass(frozen=True)
@@ -177,13 +173,7 @@ def _with_talk(page: Page) -> Page:
 def _seats(
     office: Office, players: Sequence[tuple[str, Sequence[str]]], referee: Person
 ) -> tuple[Seat, ...]:
-    names = [" ".join(name.split()) for name, _ in players]
-    folded = [name.casefold().replace("ё", "е").replace("_", " ") for name in names]
-    for name, fold in zip(names, folded, strict=True):
-        if not _SEAT_NAME.fullmatch(name):
-            raise BadSettings(Message("referee.bad_name", name=name[:100]))
-        if folded.count(fold) > 1:
-            raise BadSettings(Message("referee.same_name", name=name))
+    names = seat_names([name for name, _ in players])
     seats = [Seat(name, office.accounts(one[1])) for name, one in zip(names, players, strict=True)]
     people = [person for seat in seats for person in seat.accounts]
     for person in people:

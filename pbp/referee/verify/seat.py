@@ -14,7 +14,7 @@ from pbp.fairness.sealing import Contents, new_key, public_key, seal, unseal
 from pbp.journal.private import private_file
 from pbp.referee.catalogue import standard_words
 from pbp.referee.publishing.records import Announcement, Letter
-from pbp.referee.ruling.acts import find_seat
+from pbp.referee.seats import find_seat
 from pbp.referee.verify.game import new_match
 from pbp.referee.verify.letters import letters_in
 from pbp.referee.verify.talk import Notice
