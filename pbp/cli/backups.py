@@ -52,5 +52,6 @@ def restore(file: Path, config: Path | None) -> None:
         games=done.games,
         active=done.active,
         replaced=str(done.replaced or ""),
+        kept=done.kept,
         lost=done.lost,
     )

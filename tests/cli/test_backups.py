@@ -32,9 +32,32 @@ def test_a_restored_game_is_set_to_catch_up_and_the_gap_is_an_outage(club):
         assert outages.contact(office.journal).failing
 
 
-def test_games_that_the_backup_lacks_are_named_and_can_be_had_back(club):
+def test_a_game_that_began_after_the_backup_plays_on(club):
     club.new()
     club.pbp("backup", "copy")
+    later = club.new()
+    later.fire("Ann", "М1, Б2, Б3, Б4, Б5")
+    club.run()
+    assert f"kept as they are: “{later.title}”" in club.pbp("restore", "copy").stdout
+    later.fire("Bob", "А1, В2, В3, В4")
+    assert club.run().stdout == f"{later.title}: А1 - убил\n"
+    later.do("end")
+    later.do("verify", "--folder", club.stage.path)
+
+
+def test_a_damaged_game_that_the_backup_lacks_is_named_and_the_others_are_kept(club):
+    club.pbp("backup", "copy")
+    damaged, sound = club.new(), club.new()
+    with closing(sqlite3.connect(JOURNAL)) as journal, journal:
+        journal.execute("UPDATE memos SET body = x'00' WHERE game = (SELECT min(id) FROM games)")
+    assert f"no longer refereed: “{damaged.title}”." in club.pbp("restore", "copy").stdout
+    assert sound.status["waiting_for"] == ["Ann"]
+
+
+def test_games_are_not_put_under_another_referees_key_and_can_be_had_back(club):
+    club.new()
+    club.pbp("backup", "copy")
+    shutil.rmtree(JOURNAL.parent)
     later = club.new()
     assert f"no longer refereed: “{later.title}”" in club.pbp("restore", "copy").stdout
     assert later.title not in club.pbp("status").stdout

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.journal.private import private_file, private_folder
-from pbp.journal.store import FILE_NAME, Journal, JournalError, Listing
+from pbp.journal.store import FILE_NAME, GameDamaged, Journal, JournalError, Listing
 from pbp.referee.config import Config
 from pbp.referee.memo import Memo
 from pbp.referee.office import Keys, Office
@@ -26,7 +26,9 @@ class Restored:
     games: int
     active: int
     replaced: Path | None  # the copy of the journal that was there
-    lost: list[str]  # the pages of its games that the backup lacks
+    # The pages of its games that the backup lacks.
+    kept: list[str]
+    lost: list[str]
 
 
 def back_up(office: Office, target: Path | None) -> Path:
@@ -51,7 +53,7 @@ def _check_replaceable(office: Office, target: Path) -> None:
         return
     try:
         with _opened(target, office.data) as old:
-            lost = _lacking(office.journal, old.listings())
+            lost = [listing.title for listing in _lacking(office.journal, old.listings())]
     except PbpError:
         raise PbpError(Message("cli.backup_over_file", path=str(target))) from None
     # When the journal has been lost, cron must not replace the last good copy with an empty one.
@@ -66,16 +68,20 @@ def restore(config: Config, folder: Path, source: Path) -> Restored:
         raise PbpError(Message("cli.backup_is_journal", path=str(source)))
     # The backup is checked and made ready apart, so that the journal changes in one step.
     with _opened(source, private_folder(data)) as backup:
-        active = _set_recovering(backup)
+        listings = backup.listings()
+        games, active = len(listings), sum(listing.active for listing in listings)
+        for listing in listings:
+            _copy_game(backup, listing, backup)
+        outages.lost(backup)
         existed = present.exists()
         replaced = _put_aside_if_ruined(data)
         with Office(config, folder) as office, office.locked():
             journal = office.journal
             if existed and not replaced:
                 journal.backup(replaced := _new_name(data, "replaced"))
-            lost = _carry_over(journal, backup)
+            kept, lost = _carry_over(journal, backup)
             journal.restore(backup.path)
-        return Restored(len(backup.listings()), active, replaced, lost)
+        return Restored(games, active, replaced, kept, lost)
 
 
 @contextmanager
@@ -94,15 +100,11 @@ def _opened(source: Path, private: Path) -> Iterator[Journal]:
         yield copy
 
 
-def _set_recovering(backup: Journal) -> int:
-    """Returns how many games were under way. A finished one may since have been reopened."""
-    listings = backup.listings()
-    for listing in listings:
-        memo = backup.memo(listing.id, Memo)
-        memo.recovering = True
-        backup.write(listing._replace(wake=0, active=True), (), memo)
-    outages.lost(backup)
-    return sum(listing.active for listing in listings)
+def _copy_game(source: Journal, listing: Listing, target: Journal) -> None:
+    """Sets it to catch up. Even a finished one may since have been reopened."""
+    (setup, entries), memo = source.read(listing.id), source.memo(listing.id, Memo)
+    memo.recovering = True
+    target.write(listing._replace(wake=0, active=True), [setup, *entries], memo)
 
 
 def _put_aside_if_ruined(data: Path) -> Path | None:
@@ -127,20 +129,27 @@ def _is_ruin(error: PbpError) -> bool:
     return ruined or error.message.key == "journal.not_a_journal"
 
 
-def _carry_over(journal: Journal, backup: Journal) -> list[str]:
-    """Returns the games that cannot be carried over."""
+def _carry_over(journal: Journal, backup: Journal) -> tuple[list[str], list[str]]:
+    """Of the games that the backup lacks, returns those that it is given, and the rest."""
     try:
-        # The players' page has this key built in.
-        if (keys := journal.note("keys", Keys)) and not backup.note("keys", Keys):
-            backup.set_note("keys", keys)
-        return _lacking(backup, journal.listings())
+        keys, later = journal.note("keys", Keys), _lacking(backup, journal.listings())
     except JournalError:
-        return []
+        return [], []
+    # The players' page has this key built in.
+    if keys and not backup.note("keys", Keys):
+        backup.set_note("keys", keys)
+    kept = []
+    # Under another referee's key, what was sealed in these games would not open.
+    for listing in later if backup.note("keys", Keys) == keys else ():
+        with suppress(JournalError, GameDamaged):
+            _copy_game(journal, listing, backup)
+            kept.append(listing)
+    return [one.title for one in kept], [one.title for one in later if one not in kept]
 
 
-def _lacking(journal: Journal, listings: list[Listing]) -> list[str]:
+def _lacking(journal: Journal, listings: list[Listing]) -> list[Listing]:
     known = {listing.id for listing in journal.listings()}
-    return [listing.title for listing in listings if listing.id not in known]
+    return [listing for listing in listings if listing.id not in known]
 
 
 def _new_name(folder: Path, stem: str) -> Path:
