@@ -14,8 +14,11 @@ from pbp.core.errors import BadSettings, PbpError
 from pbp.core.message import Message
 from pbp.referee.config import LAST_RUN
 from pbp.referee.office import Office
+from pbp.referee.report import Report, Trouble
 from pbp.referee.run import run as run_once
+from pbp.referee.stoppages import hush
 from pbp.referee.timing.durations import seconds, spell
+from pbp.wiki.errors import Denied, LoginFailed, Unreachable
 
 if TYPE_CHECKING:
     from pbp.wiki.protocol import Wiki
@@ -49,9 +52,15 @@ def run(
         if dry_run:
             _rehearse(office, pages)
             return
-        report = run_once(office, pages, progress=terminal.progress, overrule=overrule)
-        _note_the_run(office)
-    terminal.finish(report, edits=not quiet, repeats=bool(pages) or sys.stderr.isatty())
+        try:
+            report = run_once(office, pages, progress=terminal.progress, overrule=overrule)
+            _note_the_run(office)
+        except (Unreachable, LoginFailed, Denied) as error:
+            report = Report(troubles=[Trouble("", error, new=True)])
+        watched = bool(pages) or sys.stderr.isatty()
+        if quiet and not watched:
+            hush(office.journal, report, int(time.time()))
+    terminal.finish(report, edits=not quiet, repeats=watched)
 
 
 def _note_the_run(office: Office) -> None:

@@ -112,7 +112,9 @@ def print_report(report: "Report", *, edits: bool = True, repeats: bool = True) 
         click.echo(text(remark))
     for trouble in report.troubles:
         if trouble.new or repeats:
-            complain(Message("core.in_file", name=trouble.page, problem=trouble.error.message))
+            problem = trouble.error.message
+            located = Message("core.in_file", name=trouble.page, problem=problem)
+            complain(located if trouble.page else problem)
 
 
 def finish(report: "Report", *, edits: bool = True, repeats: bool = True) -> None:

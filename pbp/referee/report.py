@@ -7,7 +7,7 @@ from pbp.core.message import Message
 
 
 class Trouble(Struct, frozen=True):
-    page: str
+    page: str  # empty if the run came to no game
     error: PbpError
     new: bool  # False if an earlier run has reported it
 

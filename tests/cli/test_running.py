@@ -2,8 +2,13 @@
 
 import sys
 import time
+from types import SimpleNamespace
+from unittest.mock import patch
 
 from pbp.cli import main
+from pbp.core.message import Message
+from pbp.wiki.errors import Denied, LoginFailed, Unreachable
+from pbp.wiki.folder import FolderWiki
 from tests.cli.shell import Terminal, posix_only, spawn
 from tests.support import proxy
 from tests.support.club import Club
@@ -46,6 +51,43 @@ def test_a_watch_says_once_that_the_wiki_is_down_and_goes_on(real, monkeypatch):
         result = real.pbp("watch", "--times", 3)
     assert result.stderr.count("I will keep trying") == 1
     assert "Б2 - убил" in result.stdout
+
+
+def test_cron_hears_of_an_outage_after_an_hour_and_of_a_refused_login_at_once(club, monkeypatch):
+    club.new()
+    clock = club.stage.clock
+    monkeypatch.setattr("pbp.cli.run.time", SimpleNamespace(time=clock))
+
+    def mails(error, *pauses):
+        told = []
+        with patch.object(FolderWiki, "poll", side_effect=error):
+            for hours in pauses:
+                clock.advance(hours=hours)
+                told.append(bool(club.run("--quiet", code=error.exit_code).output))
+            assert club.run(code=error.exit_code).stderr
+        assert club.run("--quiet").output == ""
+        return told
+
+    down = Unreachable(Message("wiki.down", address=""))
+    refused = LoginFailed(Message("wiki.wrong_password", user="Prof"))
+    moved = Denied(Message("wiki.api_moved", target=""), "moved")
+    for _ in range(2):
+        assert mails(down, 0, 0, 1, 1, 22, 1) == [False, False, True, False, False, True]
+        assert (
+            mails(refused, 0, 0, 23, 1) == mails(moved, 0, 0, 23, 1) == [True, False, False, True]
+        )
+    assert mails(refused, 0, -48) == [True, True]
+
+
+def test_a_wrong_password_is_one_mail_however_many_moves_wait(real):
+    games = [real.new() for _ in range(2)]
+    for game in games:
+        game.fire("Ann", "М1, Б2, Б3, Б4, Б5")
+    (real.folder / "pbp-data" / "wiki.json").unlink()
+    wrong = {"code": 1, "env": {"PBP_PASSWORD": "x" * 32}}
+    assert "password" in real.run("--quiet", **wrong).stderr
+    assert real.run("--quiet", **wrong).output == ""
+    assert real.run().stdout.count("М1 - убил") == 2
 
 
 def test_a_watch_with_broken_settings_does_not_start(club):
