@@ -89,6 +89,8 @@ class Desk:
     def attend(self) -> None:
         sitting, memo = self.sitting, self.sitting.memo
         memo.recovering = memo.recovering and memo.deleted
+        if memo.protected and not (memo.deleted or sitting.match.paused or sitting.match.outcome):
+            self._try_the_door()
         level = memo.deleted or self._rule_and_publish()
         if not (memo.deleted or self.office.dry):
             if not sitting.match.outcome:
@@ -102,6 +104,17 @@ class Desk:
         left_over = self.troubles or memo.outbox or self._unruled
         self._settled = not left_over and (level or sitting.halted)
         self.keep()
+
+    def _try_the_door(self) -> None:
+        """Nobody can move on a protected page, so no failed save would ever show it."""
+        sitting, memo = self.sitting, self.sitting.memo
+        title = memo.page.title
+        if self.office.wiki.protected([title]):
+            sitting.denied = True
+            memo.stopped = memo.stopped or max(memo.protected, memo.credited)
+            self.troubles.append(Denied(Message("wiki.protected", title=title), "protectedpage"))
+        else:
+            memo.protected = 0
 
     def _rule_and_publish(self) -> bool:
         """Whether the page has come to show the journal."""

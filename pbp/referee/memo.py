@@ -113,6 +113,7 @@ class Memo(Struct):
     blame: dict[str, Source] = {}  # who spoiled each spot
     restores: dict[int, int] = {}  # when each recent spoiling revision was answered
     hold_until: int = 0
+    protected: int = 0  # when an admin last acted on the page, until it is known to be open
     sending: bool = False  # an edit was sent, and has not been seen in the history
     recovering: bool = False  # restored from a backup, and not yet level with the wiki
     # What is owed to whom.

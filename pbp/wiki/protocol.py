@@ -85,6 +85,10 @@ class Wiki(Protocol):
         """Where a page is now; None if it is deleted."""
         ...
 
+    def protected(self, titles: Collection[str]) -> set[str]:
+        """Those of the titles that a protection keeps the referee from editing."""
+        ...
+
     def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
         """Revisions with ids from `since` on, that one included, oldest first.
 

@@ -139,9 +139,7 @@ def test_a_damaged_journal_is_found_and_left_as_it_is(club, tmp_path):
 
 def test_each_games_trouble_is_named_and_the_sound_ones_are_counted(club, tmp_path):
     deleted, blanked, protected, unplayable, _ = (club.new() for _ in range(5))
-    protected.fire("Ann", "Б1, Б2, Б3, Б4, Б5")
     club.stage.protect(protected.title)
-    club.run(code=1)
     club.stage.delete(deleted.title)
     club.stage.edit(blanked.title, "Nothing here.", "Vandal")
     with closing(sqlite3.connect(tmp_path / "pbp-data/journal.sqlite")) as journal, journal:
@@ -155,6 +153,15 @@ def test_each_games_trouble_is_named_and_the_sound_ones_are_counted(club, tmp_pa
     assert f"{unplayable.title}: Its journal does not replay" in told
     assert "1 other game replays" in told
     assert "4 things need mending" in told
+
+
+def test_a_protected_lobby_and_a_protected_talk_page_are_found_before_a_run_meets_them(club):
+    club.configure(lobby={"page": "Hall"})
+    talk = club.stage.talk(club.new().title)
+    club.run()
+    for title in "Hall", talk:
+        club.stage.protect(title)
+        assert f"“{title}” is protected" in faults(club)
 
 
 def test_a_block_and_the_notices_that_it_holds_back_are_found(club):

@@ -42,7 +42,7 @@ def test_a_block_a_protection_a_captcha_and_a_filter_are_each_reported_once(duel
         with trouble():
             assert real.run(code=1).output.count(words) == 1
             # An outage in between is no reason to say it again.
-            proxy.on(faults.edit, faults.drop)
+            proxy.on(lambda one: faults.edit(one) or "intestactions" in one.values, faults.drop)
             real.run(code=75)
             assert real.run(code=1).output == ""
         real.run()
@@ -70,6 +70,37 @@ def test_a_moderator_is_told_of_a_protection_once_and_other_games_go_on(club):
             club.run(code=1)
     other.check()
     assert len(club.stage.history("User talk:Mod")) == 1
+
+
+@pytest.mark.parametrize("asleep", [0, 30], ids=["seen at once", "seen after the deadline"])
+def test_a_protection_that_keeps_the_player_from_moving_stops_their_clock(club, asleep):
+    game = Duel(club, *TIMED).game
+    club.wait(hours=20)
+    with switched(club.stage.protect, game.title):
+        club.stage.clock.advance(hours=asleep)
+        assert "is protected" in club.run(code=1).stderr
+        club.stage.clock.advance(days=3)
+        assert club.run(code=1).output == ""
+    club.run()
+    club.wait(hours=3, minutes=55)
+    assert game.status["state"] == "playing"
+    club.wait(minutes=10)
+    assert game.status["state"] == "finished"
+    assert len(club.stage.history("User talk:Mod")) == 1
+
+
+def test_a_real_protection_is_seen_by_a_run_with_no_move_to_rule(duel, real):
+    with switched(real.stage.protect, duel.game.title):
+        assert "lift the protection" in real.run(code=1).stderr
+    assert real.run().output == ""
+
+
+@pytest.mark.parametrize("act", ["pause", "end"])
+def test_a_game_that_is_not_being_played_may_be_protected(club, act):
+    game = Duel(club, *TIMED).game
+    game.do(act)
+    club.stage.protect(game.title)
+    assert club.run(game.title).output == ""
 
 
 def test_a_damaged_game_does_not_stop_the_others(club):

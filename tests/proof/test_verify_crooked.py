@@ -6,11 +6,14 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
+from pbp.core.message import Message
 from pbp.core.rules import Channel
 from pbp.fairness.commitments import new_salt
 from pbp.journal.entries import Entry, Person, Source
 from pbp.referee.publishing import proof
 from pbp.referee.publishing.records import Closing, published_in, write_record
+from pbp.wiki.errors import Denied
+from pbp.wiki.folder import FolderWiki
 from tests.proof.crook import cheat, first_false, rewrite_journal
 from tests.proof.outsider import FIRST, LAST, SECOND, play, sealed_game, verify
 from tests.support.club import BOB
@@ -168,8 +171,9 @@ def test_a_move_typed_for_a_later_round_and_played_now(club):
 def test_a_page_that_never_shows_the_end_is_unproved(club):
     game = club.new()
     game.fire("Ann", BOB)
-    club.stage.protect(game.title)
-    club.run(code=None)
+    too_big = Denied(Message("wiki.too_big", title=game.title), "contenttoobig")
+    with patch.object(FolderWiki, "save", side_effect=too_big):
+        club.run(code=1)
     assert "never came to show the end" in verify(game)
 
 

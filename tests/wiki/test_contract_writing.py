@@ -136,6 +136,16 @@ def test_a_protected_page_is_denied_by_name(stage, wiki, page):
     assert wiki.save(page_id, "ruled", "", base)
 
 
+def test_a_protection_is_seen_without_trying_to_save(stage, wiki, page):
+    title, other = page[0], stage.title()
+    as_typed = title.replace(" ", "_")
+    stage.edit(other, "Open to all.", "Prof")
+    stage.protect(title)
+    assert wiki.protected([as_typed, other, stage.title(), "A|B"]) == {as_typed}
+    stage.protect(title, on=False)
+    assert wiki.protected([title]) == set()
+
+
 def test_a_blocked_referee_is_denied(stage, wiki):
     stage.block("Prof")
     try:

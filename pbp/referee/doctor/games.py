@@ -12,7 +12,7 @@ from pbp.referee.publishing import drawing
 from pbp.referee.reading import tampering
 from pbp.referee.report import Report
 from pbp.referee.run import Progress
-from pbp.referee.sitting import House, Sitting, digest
+from pbp.referee.sitting import House, Sitting
 from pbp.wiki.protocol import Poll
 
 
@@ -22,10 +22,11 @@ def check_games(office: Office, progress: Progress, *, reached: bool) -> Iterato
     house = _house(office) if reached and active else None
     titles = [title for listing in active for title in (listing.title, listing.talk_title)]
     poll = office.wiki.poll(titles) if house else None
+    closed = office.wiki.protected(titles) if house else set()
     troubles = office.journal.note("troubles", dict[int, str]) or {}
     findings, sound = [], 0
     for listing in progress(listings):
-        check = _check_game(office, listing, house, poll, troubles.get(listing.id, ""))
+        check = _check_game(office, listing, house, poll, closed, troubled=listing.id in troubles)
         own = list(guarded(check, listing.title))
         findings += own
         sound += not own
@@ -45,7 +46,13 @@ def _house(office: Office) -> House | None:
 
 
 def _check_game(
-    office: Office, listing: Listing, house: House | None, poll: Poll | None, troubles: str
+    office: Office,
+    listing: Listing,
+    house: House | None,
+    poll: Poll | None,
+    closed: set[str],
+    *,
+    troubled: bool,
 ) -> Iterator[Finding]:
     try:
         match_of(office, listing.id).view()
@@ -66,19 +73,13 @@ def _check_game(
         yield found("fault", "broken", revision=memo.broken.revision, reason=reason)
     else:
         drawing.draw(sitting)  # this tries the templates
-    if troubles:
-        yield _trouble(listing, troubles)
+    protected = [title for title in (listing.title, listing.talk_title) if title in closed]
+    yield from (Finding("fault", Message("wiki.protected", title=title)) for title in protected)
+    if troubled and not protected:
+        yield found("fault", "trouble", page=listing.title)
     if undelivered:
         yield found("note", "undelivered", count=undelivered)
     yield from _check_standing(sitting)
-
-
-def _trouble(listing: Listing, marks: str) -> Finding:
-    """A run keeps only a digest of each trouble, so as to report it once."""
-    for title in listing.title, listing.talk_title:
-        if digest(repr(message := Message("wiki.protected", title=title))) in marks:
-            return Finding("fault", message)
-    return found("fault", "trouble", page=listing.title)
 
 
 def _check_standing(sitting: Sitting) -> Iterator[Finding]:

@@ -117,7 +117,9 @@ def check_lobby(office: Office) -> Iterator[Finding]:
     for name in settings.games:
         find_game(name)
     page = office.wiki.page(plate.title)
-    if plate.trouble:
+    if office.wiki.protected([page.title]):
+        yield Finding("fault", Message("wiki.protected", title=page.title))
+    elif plate.trouble:
         yield found("fault", "lobby_trouble", page=page.title)
     elif page.redirect and plate.revision < 0:
         yield Finding("fault", Message("referee.redirect", page=page.title))

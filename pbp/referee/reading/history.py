@@ -60,6 +60,9 @@ def page_revision(sitting: Sitting, revision: Revision) -> None:
         if memo.drawn:
             _changed(sitting, text, source, by_referee=by_referee)
         memo.digests = [*memo.digests, digest(text)][-_REVERTS_KNOWN:]
+    elif revision.id > memo.page.revision and not by_referee:
+        # Only an admin's act, such as a protection, leaves a revision that changes nothing.
+        memo.protected = revision.time
     _advance(memo.page, revision)
 
 

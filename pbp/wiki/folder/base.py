@@ -76,6 +76,10 @@ class FolderBase:
         entry = self._pages.by_id(page_id)
         return self.page(entry.title) if entry else None
 
+    def protected(self, titles: Collection[str]) -> set[str]:
+        entries = {one: self._pages.by_id(id) for one, (id, _) in self.poll(titles).pages.items()}
+        return {title for title, entry in entries.items() if entry and entry.protected}
+
     def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
         self._existing(page_id)
         query = f"{_REVISIONS} WHERE page = ? AND revision.id >= ? ORDER BY revision.id LIMIT 10"

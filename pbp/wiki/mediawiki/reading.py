@@ -14,7 +14,7 @@ from pbp.wiki.login import Login
 from pbp.wiki.mediawiki.connection import ApiError, Connection, Reply, seconds
 from pbp.wiki.mediawiki.early import EarlyHistory
 from pbp.wiki.mediawiki.memory import Memory
-from pbp.wiki.mediawiki.refusals import explained
+from pbp.wiki.mediawiki.refusals import PROTECTED, explained
 from pbp.wiki.mediawiki.session import HIGH_BATCH, LOW_BATCH, Session
 from pbp.wiki.network import public
 from pbp.wiki.protocol import Account, Page, Poll, Revision, Site, User
@@ -100,6 +100,20 @@ class Reader:
     def locate(self, page_id: int) -> Page | None:
         (page,) = self._query(pageids=page_id, prop="info", inprop="associatedpage")["pages"]
         return None if page.get("missing") else self._page(page)
+
+    def protected(self, titles: Collection[str]) -> set[str]:
+        asked = {"prop": "info", "intestactions": "edit", "intestactionsdetail": "full"}
+        closed = set()
+        for batch in _batches(_askable(titles)):
+            with explained(self._user):
+                found = self._session.query({**asked, "titles": _join(batch)}, logged_in=True)
+            for title, page in _by_title(batch, found["query"]):
+                reasons = page.get("actions", {}).get("edit")
+                # Wikis before 1.32 answer only yes or no.
+                codes = [one["code"] for one in reasons] if isinstance(reasons, list) else []
+                if any(code.startswith(PROTECTED) for code in codes):
+                    closed.add(title)
+        return closed
 
     def history(self, page_id: int, since: int = 0) -> Iterator[Revision]:
         return iter(self._early.pop((page_id, since), None) or self._whole_history(page_id, since))

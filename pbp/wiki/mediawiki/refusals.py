@@ -23,7 +23,7 @@ _ABOUT_THE_PAGE: dict[str, tuple[type[PbpError], str]] = {
     "badfilename": (BadTitle, "bad_title"),
     "illegal-filename": (BadTitle, "bad_title"),
 }
-_PROTECTED = ("protected", "cascadeprotected")
+PROTECTED = ("protected", "cascadeprotected")
 _FILTERED = ("abusefilter", "spam", "titleblacklist", "filtered", "hookaborted")
 _NO_RIGHT = ("permissiondenied", "badaccess", "cantcreate", "noedit", "readapi", "writeapi")
 _NO_READER = ("noemail", "nowikiemail", "notarget", "emailnotarget", "baduser")
@@ -55,7 +55,7 @@ def _why(error: ApiError, user: str, title: str, action: str) -> Message:
     if "blocked" in code:
         reason = str(error.details.get("blockinfo", {}).get("blockreason", ""))[:300]
         return Message("wiki.blocked", user=user, reason=reason)
-    if code.startswith(_PROTECTED):
+    if code.startswith(PROTECTED):
         return Message("wiki.protected", title=title)
     if code == "captcha":
         return Message("wiki.captcha", user=user, title=title)
