@@ -131,8 +131,8 @@ def log(page: str, secrets: bool, config: Path | None) -> None:
     for number, entry in enumerate(match.entries, 1):
         author = entry.source.author if entry.source else None
         who = Message("cli.by", by=entry.by, name=author.name if author else "")
-        what = terminal.text(describe(match, entry))
+        secret = match.spell(entry) if secrets and entry.salt else ""
+        what = terminal.text(Message("cli.logged", what=describe(match, entry), secret=secret))
         revision = str(entry.source.revision) if entry.source else ""
-        what += f": {entry.text}" if secrets and entry.salt else ""
         rows.append((str(number), _moment(entry.time), terminal.text(who), revision, what))
     _print_table("cli.log_columns", rows)

@@ -133,6 +133,14 @@ class Rules(ABC, Generic[State, Order, View]):
         """Of a seat's waiting orders on one topic only the latest is played; None plays each."""
         return ""
 
+    def supersedes(self, order: Order, earlier: Order) -> bool:
+        """False plays both of one topic: the earlier says something that the later leaves out."""
+        return True
+
+    def spell_order(self, order: Order) -> Message | str:
+        """The order as people read it in announcements, logs and replays."""
+        return str(order)
+
     def letter(self, state: State, seat: str) -> Message | None:
         """What only this seat may read, with JSON values. It is sent whenever it changes.
 

@@ -49,6 +49,7 @@ class Match:
         self.undo_asked = 0  # the entry that a playing moderator wants undone
         self.consents: set[str] = set()
         self.dry = False  # nothing is rolled, drawn or revealed
+        self._orders: dict[tuple[str, str], Any] = {}  # as they were read, by seat and text
         self._standing: dict[int, _Throw] = {}  # the plays not undone, by number
         self._throw = _Throw(self._begin(), "", 0)
         for entry in entries:
@@ -100,6 +101,11 @@ class Match:
         )
         return sheet_of(self.game, paper)
 
+    def spell(self, entry: Entry) -> Message | str:
+        """Its text for people, even if it is a secret."""
+        key = entry.seat, entry.text
+        return self.rules.spell_order(self._orders[key]) if key in self._orders else entry.text
+
     def commitment(self, entry: Entry) -> str:
         return commit(entry.salt, seat_context(self.page_id, entry.seat), entry.typed)
 
@@ -137,7 +143,7 @@ class Match:
         rules, seat = self.rules, entry.seat
         match entry.kind:
             case "order":
-                order = rules.parse(self.state, seat, entry.text)
+                order = self._orders[seat, entry.text] = rules.parse(self.state, seat, entry.text)
                 self.state = rules.apply(self.state, seat, order, entry.channel, dice)
                 if seat not in self.offers:
                     self.offers.clear()  # playing on declines a draw

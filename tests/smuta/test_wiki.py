@@ -177,6 +177,34 @@ def test_an_adjustment_is_drawn_and_logged_and_an_undo_takes_it_back(club):
     assert "Поправка модератора" not in words(game.text, "log")
 
 
+@pytest.mark.parametrize(
+    ("again", "played", "standing"), [("", 2, "evade"), ("; наказ оборона: укрыться", 1, "shelter")]
+)
+def test_a_corrected_post_keeps_a_standing_order_that_it_leaves_out(club, again, played, standing):
+    game = new(club, PARTIES)
+    game.post("Ход: Болотников идёт в Курск; наказ оборона: уклоняться ~~~~", "Vera")
+    game.post(f"Ход: Болотников идёт в Белгород{again} ~~~~", "Vera")
+    club.run()
+    match = peek(game)[0]
+    rebels = match.state.players["rebel"]
+    assert (len(match.entries), rebels.standing["defence"]) == (played, (standing,))
+    assert rebels.plans["war"].steps[0].where == ("belgorod",)
+    game.do("end")
+    verify(game)
+
+
+def test_logs_announcements_and_replays_give_orders_in_the_readers_language(club):
+    game = new(club, PARTIES)
+    game.do("move", "Vera", "bolotnikov moves to kursk")
+    game.do("place", "Bob", "standing defence: evade")
+    assert "Болотников идёт в Курск" in game.notices("Объявление")[-1]
+    assert "Bolotnikov moves to Kursk" in game.log and "defence" not in game.log
+    assert "standing defence: evade" in game.do("log", "--secrets").stdout
+    game.do("end")
+    replay = game.do("replay", "-o", "-").stdout
+    assert "ходит: Иван Болотников идёт в Курск" in replay and "наказ оборона" in replay
+
+
 def test_an_undone_order_is_owed_again(club):
     game = new(club)
     prompts, last = source(game.text, "prompts"), game.status["waiting_for"][-1]

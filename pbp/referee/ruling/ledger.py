@@ -65,7 +65,7 @@ def describe(match: Match, entry: Entry) -> Message:
     return Message(
         f"referee.entry_{'secret' if secret else entry.kind}",
         seat=entry.seat,
-        text="" if secret else entry.text,
+        text="" if secret else match.spell(entry),
         by=entry.by,
         optional=entry.optional,
         length=spell(entry.seconds),

@@ -54,7 +54,10 @@ def waiting(sitting: Sitting, expiry: int | None = None) -> list[Move]:
         place = len(queue)
         if move.seat and topic is not None:
             late = expiry is not None and move.since > expiry
-            place = places.setdefault((move.seat, topic, late), place)
+            earlier = places.get((move.seat, topic, late))
+            if earlier is not None and _replaces(sitting, move, queue[earlier]):
+                place = earlier
+            places[move.seat, topic, late] = place
         if place == len(queue):
             queue.append(move)
         else:
@@ -62,6 +65,12 @@ def waiting(sitting: Sitting, expiry: int | None = None) -> list[Move]:
             move.replaces = [*queue[place].replaces, queue[place]]
             queue[place] = move
     return queue
+
+
+def _replaces(sitting: Sitting, move: Move, earlier: Move) -> bool:
+    if move.refusal or earlier.refusal:
+        return True
+    return sitting.match.rules.supersedes(move.order, earlier.order)
 
 
 def _in_table(sitting: Sitting) -> list[Move]:

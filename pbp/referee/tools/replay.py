@@ -77,7 +77,7 @@ def _caption(match: Match, entry: Entry | None, *, secrets: bool) -> Message:
     return Message(
         "replay.caption",
         what=describe(match, entry),
-        secret=entry.text if secrets and entry.salt else "",
+        secret=match.spell(entry) if secrets and entry.salt else "",
         by_moderator=entry.by == "moderator" and entry.kind != "past",
         outcome=match.outcome,
         ending=match.ending(),

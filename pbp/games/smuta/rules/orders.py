@@ -48,6 +48,12 @@ class Order:
         steps = [step for step in self.steps if step.phase == phase]
         return tuple(step for step in steps if step.verb != "pass") if steps else None
 
+    @property
+    def matters(self) -> set[str]:
+        """What it settles: phases, standing orders, an answer, the cards to take and discard."""
+        steps = (step for step in self.steps if step.verb not in ("season", "wait"))
+        return {step.phase or " ".join((step.verb, *step.how)) for step in steps}
+
     def __str__(self) -> str:
         return "; ".join(map(str, self.steps))
 

@@ -12,6 +12,7 @@ from pbp.games.smuta.rules.letter import letter_size
 from pbp.games.smuta.rules.notation.names import Lexicon
 from pbp.games.smuta.rules.notation.parse import Reader
 from pbp.games.smuta.rules.notation.sight import sight
+from pbp.games.smuta.rules.notation.speech import say
 from pbp.games.smuta.rules.orders import PHASES, Order, Step, passing
 from pbp.games.smuta.rules.play import Play, then
 from pbp.games.smuta.rules.settings import chosen_parties, unpack
@@ -105,6 +106,12 @@ class Smuta(Rules[State, Order, View]):
         if any(step.verb == "choose" for step in order.steps):
             return "answer"
         return " ".join(phase for phase in PHASES if order.plan(phase) is not None) or None
+
+    def supersedes(self, order: Order, earlier: Order) -> bool:
+        return earlier.matters <= order.matters
+
+    def spell_order(self, order: Order) -> Message:
+        return say(self.scenario, *order.steps)
 
     def letter(self, state: State, seat: str) -> Message | None:
         return state.players[self.party(state, seat)].letter
