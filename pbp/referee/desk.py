@@ -127,20 +127,28 @@ class Desk:
                 self.read()
                 continue
             self._unruled, self._ruled_at = False, sitting.now
-            stuck = sitting.denied or sitting.holding or tampering.waits_for_mending(sitting)
-            # Each ruling is published before the next is made, unless nothing can be.
-            if (stuck or not memo.summaries) and memo.drawn and rulings.rule_next(sitting):
+            if sitting.denied or sitting.holding or tampering.waits_for_mending(sitting):
+                # Nothing can be published, so what is ruled piles up in the journal.
+                if not self._rule():
+                    return False
                 tries = 0
-                if memo.blame:
-                    reruling.level_with_page(sitting, memo.page.text)
-            elif stuck:
-                return False
-            if not stuck:
-                had_news = bool(memo.summaries)
-                if not (self._publish() or had_news or self._unruled):
-                    return True
-                tries += 1
+                continue
+            # Each ruling is published before the next is made.
+            if not memo.summaries and self._rule():
+                tries = 0
+            had_news = bool(memo.summaries)
+            if not (self._publish() or had_news or self._unruled):
+                return True
+            tries += 1
         return False
+
+    def _rule(self) -> bool:
+        """Whether there is a new entry."""
+        sitting, memo = self.sitting, self.sitting.memo
+        ruled = memo.drawn and rulings.rule_next(sitting)
+        if ruled and memo.blame:
+            reruling.level_with_page(sitting, memo.page.text)
+        return ruled
 
     def _publish(self) -> bool:
         """Whether an edit was needed."""
