@@ -123,14 +123,13 @@ def log(page: str, secrets: bool, config: Path | None) -> None:
     pbp log "Our game"
     """
     from pbp.referee.desk import match_of
-    from pbp.referee.ruling.ledger import describe
+    from pbp.referee.ruling.ledger import author_of, describe
 
     with open_office(config) as office:
         match = match_of(office, office.find(page).id)
     rows = []
     for number, entry in enumerate(match.entries, 1):
-        author = entry.source.author if entry.source else None
-        who = Message("cli.by", by=entry.by, name=author.name if author else "")
+        who = Message("cli.by", by=entry.by, name=author_of(match, entry))
         secret = match.spell(entry) if secrets and entry.salt else ""
         what = terminal.text(Message("cli.logged", what=describe(match, entry), secret=secret))
         revision = str(entry.source.revision) if entry.source else ""

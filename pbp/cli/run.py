@@ -18,7 +18,6 @@ from pbp.referee.report import Report, Trouble
 from pbp.referee.run import run as run_once
 from pbp.referee.stoppages import hush
 from pbp.referee.timing.durations import seconds, spell
-from pbp.wiki.errors import Denied, LoginFailed, Unreachable
 
 if TYPE_CHECKING:
     from pbp.wiki.protocol import Wiki
@@ -55,7 +54,7 @@ def run(
         try:
             report = run_once(office, pages, progress=terminal.progress, overrule=overrule)
             _note_the_run(office)
-        except (Unreachable, LoginFailed, Denied) as error:
+        except PbpError as error:
             report = Report(troubles=[Trouble("", error, new=True)])
         watched = bool(pages) or sys.stderr.isatty()
         if quiet and not watched:

@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from msgspec.structs import replace
+
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.journal.entries import Person
@@ -13,17 +15,19 @@ from pbp.referee.office import Office
 from pbp.referee.publishing import drawing, proof
 from pbp.referee.publishing.courier import Courier
 from pbp.referee.publishing.pictures import provide_pictures
+from pbp.referee.publishing.protection import find_protection
 from pbp.referee.reading import following, history, recovery, reruling, tampering
 from pbp.referee.report import Report
-from pbp.referee.ruling import moves, rulings, sealed
+from pbp.referee.ruling import moves, replies, rulings, sealed
 from pbp.referee.sitting import House, Sitting
 from pbp.referee.timing import clocks, outages, timeouts
-from pbp.referee.timing.durations import seconds
+from pbp.referee.timing.durations import HOUR, seconds
 from pbp.wiki.errors import Conflict, Denied, PageMissing
 from pbp.wiki.protocol import Poll, Revision, User
 
 # After so many edits without a ruling between them, the page is left to the next run.
 _MOST_TRIES = 6
+_LOGGED = ("wiki.filtered", "wiki.captcha")
 
 
 def house_of(office: Office) -> House:
@@ -65,16 +69,21 @@ class Desk:
         match = match_of(office, game_id)
         match.dry = office.dry
         memo = office.journal.memo(game_id, Memo)
-        return cls(office, Sitting(house, match, memo, now or office.wiki.now()), report)
+        sitting = Sitting(house, match, memo, now or office.wiki.now())
+        sitting.hold_up()
+        return cls(office, sitting, report)
 
     def read(self, poll: Poll | None = None) -> None:
         """Takes in every revision that is new."""
         sitting, wiki = self.sitting, self.office.wiki
         memo = sitting.memo
         was_deleted, asked_at = memo.deleted, 0 if poll else sitting.now
+        talk_id, talk_title = memo.talk.id, memo.talk.title
         if latest := following.follow(wiki, memo, poll):
             self._unruled |= recovery.take_in(sitting, following.unread(wiki, memo, latest))
             following.caught_up(memo, latest)
+            if talk_id and talk_id != memo.talk.id and talk_title != memo.talk.title:
+                replies.talk_left_behind(sitting, talk_id, talk_title)
             self._read_at = max(self._read_at, asked_at)
             # What was saved a moment ago must not seem to lie in the future.
             sitting.now = max(sitting.now, memo.page.time, memo.talk.time)
@@ -88,9 +97,10 @@ class Desk:
 
     def attend(self) -> None:
         sitting, memo = self.sitting, self.sitting.memo
+        if memo.recovering and proof.is_closed(sitting):
+            memo.posts.clear()  # a restore must not wake what was posted when nobody was reading
         memo.recovering = memo.recovering and memo.deleted
-        if memo.protected and not (memo.deleted or sitting.match.paused or sitting.match.outcome):
-            self._try_the_door()
+        self.troubles += find_protection(self.office.wiki, sitting)
         level = memo.deleted or self._rule_and_publish()
         if not (memo.deleted or self.office.dry):
             if not sitting.match.outcome:
@@ -100,21 +110,11 @@ class Desk:
         clocks.keep_time(sitting)
         timeouts.remind(sitting, {move.seat or "" for move in self._unsettled()})
         self.courier.deliver(talk=not memo.deleted)
+        sitting.hold_up()
         clocks.keep_time(sitting)
         left_over = self.troubles or memo.outbox or self._unruled
         self._settled = not left_over and (level or sitting.halted)
         self.keep()
-
-    def _try_the_door(self) -> None:
-        """Nobody can move on a protected page, so no failed save would ever show it."""
-        sitting, memo = self.sitting, self.sitting.memo
-        title = memo.page.title
-        if self.office.wiki.protected([title]):
-            sitting.denied = True
-            memo.stopped = memo.stopped or max(memo.protected, memo.credited)
-            self.troubles.append(Denied(Message("wiki.protected", title=title), "protectedpage"))
-        else:
-            memo.protected = 0
 
     def _rule_and_publish(self) -> bool:
         """Whether the page has come to show the journal."""
@@ -216,11 +216,12 @@ class Desk:
         while sitting.wishes:
             user, wish = sitting.wishes.popitem()
             journal.set_note(f"notify {user}", wish)
-        journal.write(
-            listing_of(sitting, self._wake()),
-            [sitting.match.setup, *sitting.match.entries],
-            sitting.memo,
-        )
+        memo = sitting.memo
+        if memo.outbox:
+            # If the run gets no further, nobody loses time over a notice that never came.
+            memo = replace(memo, stopped=memo.stopped or sitting.now)
+        match = sitting.match
+        journal.write(listing_of(sitting, self._wake()), [match.setup, *match.entries], memo)
 
     def _unsettled(self) -> list[moves.Move]:
         sitting = self.sitting
@@ -233,9 +234,13 @@ class Desk:
         if memo.deleted:
             return None
         if not self._settled:
-            return 0
+            # Each try at a filter or a captcha is a line in the admins' log.
+            logged = any(one.message.key in _LOGGED for one in self.troubles)
+            lasting = sitting.now - (memo.stopped or sitting.now) >= HOUR
+            return sitting.now + HOUR if logged and lasting else 0
         moments = [
             *timeouts.alarms(sitting),
+            proof.watched_until(sitting),
             *(move.source.time + sitting.house.settle for move in self._unsettled()),
             memo.hold_until if sitting.holding else None,
             memo.broken.time + tampering.PATIENCE if memo.broken and not sitting.holding else None,

@@ -70,6 +70,9 @@ class Clock(Struct):
     warned: int | None = None  # when the player was told that it is overdue; grace runs from here
     excused: int | None = None  # how late the first refusal came
     called: bool = False  # the moderator has been
+    opened: int = 0  # after so many entries; one turn can have several clocks
+    optional: bool = False  # its seat is not waited for
+    credited: int = 0  # what was lost before this time has been given back
 
 
 class Notice(Struct):
@@ -113,7 +116,7 @@ class Memo(Struct):
     blame: dict[str, Source] = {}  # who spoiled each spot
     restores: dict[int, int] = {}  # when each recent spoiling revision was answered
     hold_until: int = 0
-    protected: int = 0  # when an admin last acted on the page, until it is known to be open
+    protected: int = 0  # when an admin last acted on either page, until both are found open
     sending: bool = False  # an edit was sent, and has not been seen in the history
     recovering: bool = False  # restored from a backup, and not yet level with the wiki
     # What is owed to whom.

@@ -140,7 +140,11 @@ class Office:
         names = self.config.referee.moderators
         known = self.journal.note("moderators", dict[str, Person]) or {}
         if set(known) != set(names):
-            known = {name: known.get(name) or self.accounts([name])[0] for name in names}
+            users = self.wiki.users([name for name in names if name not in known])
+            known |= {name: Person(user.id, user.name) for name, user in users.items()}
+            if unknown := [name for name in names if name not in known]:
+                raise BadSettings(Message("referee.no_moderator", name=unknown[0]))
+            known = {name: known[name] for name in names}
             self.journal.set_note("moderators", known)
         return tuple(known.values())
 

@@ -51,6 +51,8 @@ class Sitting:
         self.view = match.view()
         self.wishes: dict[int, Notify] = {}  # how accounts have just asked to be reminded
         self.denied = False  # the wiki will not let the referee edit the page
+        self.talk_denied = False  # or the talk page
+        self.held_up: set[str] = set()  # the keys of notices that could not go out when due
         # Rulings that the wiki already shows are being made again, so clocks do not count.
         self.catching_up = False
         self.overrule = False  # the journal stands even where the wiki is ahead of it
@@ -76,8 +78,22 @@ class Sitting:
         memo = self.memo
         return self.match.paused or self.denied or self.holding or memo.deleted or bool(memo.broken)
 
+    @property
+    def silenced(self) -> bool:
+        """Whether players lack something that they should have been told, or a place to post."""
+        return self.talk_denied or any(one.key in self.held_up for one in self.memo.outbox)
+
+    def hold_up(self) -> None:
+        """What is in the outbox now is late."""
+        self.held_up = {notice.key for notice in self.memo.outbox}
+
     def seat_of(self, person: Person | None) -> str | None:
         return self.match.seat_of(person.id) if person and person.id else None
+
+    def unseen_at(self, revision: int) -> list[Entry]:
+        """The entries that were not public yet when that revision was saved."""
+        counts = [count for since, count in self.memo.shown if since < revision]
+        return self.match.entries[counts[-1] :] if counts else []
 
     def say(
         self, key: str, heading: str, *paragraphs: Message, records: Iterable[Record] = ()

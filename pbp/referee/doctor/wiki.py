@@ -91,13 +91,7 @@ def check_login(office: Office) -> Iterator[Finding]:
 
 def check_moderators(office: Office) -> Iterator[Finding]:
     names = office.config.referee.moderators
-    try:
-        people = office.moderators()
-    except PbpError as error:
-        if error.message.key != "referee.no_account":
-            raise
-        yield found("fault", "no_moderator", **error.message.values)
-        return
+    people = office.moderators()
     if not names:
         yield found("note", "no_moderators")
         return

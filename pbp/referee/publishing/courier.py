@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from pbp.core.errors import PbpError
-from pbp.core.message import Message
+from pbp.core.message import Message, Raw
 from pbp.referee.memo import Notice, marker
 from pbp.referee.office import Office
 from pbp.referee.publishing.records import SUMMARY_PREFIX, Announcement, Opening, published_in
@@ -20,6 +20,7 @@ from pbp.wikitext.masking import TAG, regions
 
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*(?=\[\[)")
 _REMINDER = re.compile(r"\d+-(?:nudge|reminder|overdue)-")
+_ALERT = re.compile(r"\d+-(?P<key>(?P<kind>call|wanted|war|fault|trouble)-.+)-\d+$")
 _MOST_TRIES = 3
 _MOST_CLOSERS = 50
 
@@ -42,7 +43,7 @@ class Courier(Struct):
     keep: Callable[[], None]
     read: Callable[[], None]
     troubles: list[PbpError]
-    _talk_denied: bool = False
+    _mail_held: bool = False
 
     def deliver(self, *, talk: bool = True) -> None:
         memo = self.sitting.memo
@@ -50,7 +51,9 @@ class Courier(Struct):
         # Delivering one can queue another, or find that another has arrived.
         while notice := next((one for one in memo.outbox if one.key not in seen), None):
             seen.add(notice.key)
-            if notice.to == "talk" and (self._talk_denied or not talk):
+            if notice.to == "talk" and (self.sitting.talk_denied or not talk):
+                continue
+            if notice.to == "mail" and self._mail_held:
                 continue
             try:
                 self._send(notice)
@@ -64,8 +67,11 @@ class Courier(Struct):
                     return
                 if notice.to == "talk":
                     # The notice waits for the talk page to open again.
-                    self._talk_denied = True
+                    self.sitting.talk_denied = True
                     self.troubles.append(error)
+                    continue
+                if notice.to == "mail" and error.code == "ratelimited":
+                    self._hold_mail(notice, error)
                     continue
                 self._undelivered(notice, error)
             memo.outbox = [other for other in memo.outbox if other.key != notice.key]
@@ -130,8 +136,12 @@ class Courier(Struct):
     def _tell(self, notice: Notice) -> None:
         office = self.office
         stored = office.journal.note(f"notify {notice.user}", str)
-        wish = self.sitting.wishes.get(notice.user, stored) or office.config.referee.notify
+        wish = self.sitting.wishes.get(notice.user, stored)
+        if wish == "off" and _ALERT.match(notice.key):
+            wish = None  # it was reminders that they turned off, as a player
+        wish = wish or office.config.referee.notify
         if wish == "off":
+            self._post_instead(notice)
             return
         if wish == "mail" and self.sitting.house.can_mail:
             try:
@@ -150,7 +160,10 @@ class Courier(Struct):
         page = wiki.page(f"User talk:{name}")
         base = wiki.newest(page.id) if page.id else None
         text = (base and base.text) or ""
-        if notice.is_in(text) or excludes_bot(text, sitting.house.referee.name):
+        if notice.is_in(text):
+            return
+        if excludes_bot(text, sitting.house.referee.name):
+            self._post_instead(notice)
             return
         if notice.since is None:
             notice.since = base.id if base else 0
@@ -183,6 +196,19 @@ class Courier(Struct):
                 notice.tried = isinstance(error, Unreachable) and error.players_too
                 self.keep()
                 raise
+
+    def _post_instead(self, notice: Notice) -> None:
+        """A game must not wait for a moderator with nobody told. Troubles are printed anyway."""
+        if (alert := _ALERT.match(notice.key)) and alert["kind"] != "trouble":
+            text = Message("referee.alert_posted", text=Raw(notice.text))
+            self.sitting.say(alert["key"], "alert", text)
+
+    def _hold_mail(self, notice: Notice, error: Denied) -> None:
+        """Letters wait for the wiki's limit to lift, and all else goes on."""
+        self._mail_held = True
+        self.troubles.append(error)
+        letters = notice.key.rpartition("-")[0]
+        self.sitting.say(f"held-{letters}", "letters", Message("referee.letters_held"))
 
     def _undelivered(self, notice: Notice, error: Denied) -> None:
         seat = self.sitting.match.seat_of(notice.user)

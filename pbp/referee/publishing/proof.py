@@ -10,10 +10,12 @@ from pbp.journal.entries import Setup
 from pbp.referee.publishing.records import Closing, Opening
 from pbp.referee.ruling.ledger import without_key
 from pbp.referee.sitting import Sitting, digest
-from pbp.referee.timing.durations import spell
+from pbp.referee.timing.durations import DAY, spell
 
 _LONGEST_SETTING = 80
 _MOST_SECRETS_LISTED = 12
+# A game that the clock ended may have ended with nobody present, so it is still read for an undo.
+_WATCH = 7 * DAY
 
 
 def seed_commitment(page_id: int, seed: str) -> str:
@@ -68,10 +70,31 @@ def close_game(sitting: Sitting) -> None:
         more=max(0, len(secrets) - _MOST_SECRETS_LISTED),
         seed=Raw(match.setup.seed),
         page=memo.page.title,
+        watch=spell(_WATCH) if watched_until(sitting) else None,
     )
     entries = list(map(without_key, match.entries))
     record = Closing(match.page_id, match.setup.seed, entries, memo.talk_ids, memo.templates)
-    sitting.say(f"closing-{match.last_play()}", "closing", notice, records=[record])
+    sitting.say(_closing_key(sitting), "closing", notice, records=[record])
+
+
+def watched_until(sitting: Sitting) -> int | None:
+    match = sitting.match
+    if not (match.outcome and match.last_play()):
+        return None
+    last = match.entries[match.last_play() - 1]
+    until = last.time + _WATCH
+    return until if last.by == "clock" and sitting.now < until else None
+
+
+def is_closed(sitting: Sitting) -> bool:
+    """Whether the players have been told that the referee has left."""
+    told = sitting.own_key(_closing_key(sitting)) in sitting.memo.said
+    match = sitting.match
+    return bool(told and match.outcome) and not (match.undo_asked or watched_until(sitting))
+
+
+def _closing_key(sitting: Sitting) -> str:
+    return f"closing-{sitting.match.last_play()}"
 
 
 def brief_settings(setup: Setup) -> list[str]:

@@ -60,10 +60,7 @@ def page_revision(sitting: Sitting, revision: Revision) -> None:
         if memo.drawn:
             _changed(sitting, text, source, by_referee=by_referee)
         memo.digests = [*memo.digests, digest(text)][-_REVERTS_KNOWN:]
-    elif revision.id > memo.page.revision and not by_referee:
-        # Only an admin's act, such as a protection, leaves a revision that changes nothing.
-        memo.protected = revision.time
-    _advance(memo.page, revision)
+    _advance(sitting, memo.page, revision)
 
 
 def _changed(sitting: Sitting, text: str, source: Source, *, by_referee: bool) -> None:
@@ -99,10 +96,13 @@ def talk_revision(sitting: Sitting, revision: Revision, *, counts: bool = True) 
         hidden = memo.talk.hidden and not by_referee
         source = Source(revision.id, revision.time, None if hidden else author_of(revision), "talk")
         posts.observe(sitting, text, source, counts=counts and not by_referee)
-    _advance(memo.talk, revision)
+    _advance(sitting, memo.talk, revision)
 
 
-def _advance(copy: Copy, revision: Revision) -> None:
+def _advance(sitting: Sitting, copy: Copy, revision: Revision) -> None:
+    # Only an admin's act, such as a protection, leaves a revision that changes nothing.
+    if revision.text == copy.text and revision.id > copy.revision > 0:
+        sitting.memo.protected = revision.time
     if revision.text is not None:
         copy.text, copy.hidden = revision.text, False
     elif revision.id > copy.revision:

@@ -166,9 +166,11 @@ class _Reader:
         memo.said.add(notice.key)
         keys = [one.key for one in memo.outbox]
         if notice.key in keys:
-            # Notices go out in order, so the mail that was queued before it has gone too.
             place = keys.index(notice.key)
-            earlier = [one for one in memo.outbox[:place] if one.to != "mail"]
+            # Notices go out in order, so the mail that was queued before it has gone too, unless
+            # this very journal saw the notice pass it by.
+            passed = memo.outbox[place].tried
+            earlier = [one for one in memo.outbox[:place] if passed or one.to != "mail"]
             memo.outbox = earlier + memo.outbox[place + 1 :]
 
     def _account_for(self, notice: Published, revision: Revision) -> bool:

@@ -81,12 +81,17 @@ class Acts(Struct, frozen=True):
     def undo(self) -> None:
         match = self.sitting.match
         target = match.last_play()
+        # A moderator who sees no answer to the line may well ask again in the shell.
+        unseen = self.sitting.unseen_at(self.source.revision) if self.source else []
+        done = any(one.kind in ("undo", "ask_undo") and not one.source for one in unseen)
+        self._require(not done, "undone_already")
         self._require(bool(target), "nothing_to_undo")
         # The shell does not say which moderator is at it, so any that plays needs consent.
         people = [self.source.author] if self.source else self.sitting.house.moderators
         seats = [seat for seat in map(self.sitting.seat_of, people) if seat]
         if seats:
             self._enter("ask_undo", seats[0] if len(seats) == 1 else "", target=target)
+            self._ask_consent()
         else:
             self._enter("undo", target=target)
 
@@ -94,13 +99,25 @@ class Acts(Struct, frozen=True):
         match, seat = self.sitting.match, self._seat(name)
         self._require(bool(match.undo_asked) and seat not in match.consents, "nothing_to_agree")
         numbers = [ledger.record(self.sitting, self._entry("consent", seat))]
-        # Whoever is out has no say, unless their going out is what ended the game.
-        if set(match.seats) <= match.consents | (set() if match.outcome else match.gone):
+        if not self._yet_to_agree():
             undo = Entry(
                 "undo", self._time, "moderator", source=self.source, target=match.undo_asked
             )
             numbers.append(ledger.record(self.sitting, undo))
         ledger.announce(self.sitting, numbers)
+
+    def _ask_consent(self) -> None:
+        sitting, match = self.sitting, self.sitting.match
+        what = ledger.describe(match, match.entries[-1])
+        request = Message("referee.consent_wanted", what=what, talk=sitting.memo.talk.title)
+        for seat in match.seats:
+            if seat in self._yet_to_agree():
+                sitting.tell(f"consent-{len(match.entries)}", match.accounts[seat], request)
+
+    def _yet_to_agree(self) -> set[str]:
+        """Whoever is out has no say, unless their going out is what ended the game."""
+        match = self.sitting.match
+        return set(match.seats) - match.consents - (set() if match.outcome else match.gone)
 
     @property
     def _time(self) -> int:

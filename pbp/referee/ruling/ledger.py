@@ -74,6 +74,15 @@ def describe(match: Match, entry: Entry) -> Message:
     )
 
 
+def author_of(match: Match, entry: Entry) -> str:
+    """Empty if unknown. An agreed undo stands on the last consent, which is no moderator's post."""
+    source = entry.source
+    agreed = entry.kind == "undo" and any(
+        (one.kind, one.source) == ("consent", source) for one in match.entries
+    )
+    return source.author.name if source and source.author and not agreed else ""
+
+
 def _announcement(match: Match, entry: Entry) -> Message:
     source = entry.source
     return Message(
@@ -81,7 +90,7 @@ def _announcement(match: Match, entry: Entry) -> Message:
         what=describe(match, entry),
         kind=entry.kind,
         by=entry.by,
-        author=source.author.name if source and source.author else "",
+        author=author_of(match, entry),
         revision=source.revision if source else 0,
         commitment=Raw(match.commitment(entry)) if entry.salt else "",
         over=bool(match.outcome),

@@ -67,6 +67,14 @@ def not_a_player(sitting: Sitting, move: Move) -> None:
         sitting.say(f"r{move.source.revision}-stranger", "refusal", reply)
 
 
+def talk_left_behind(sitting: Sitting, page_id: int, title: str) -> None:
+    """The game's page was renamed without it, and nothing there says so."""
+    if not sitting.match.outcome:
+        players = (person for people in sitting.match.accounts.values() for person in people)
+        news = Message("referee.talk_left_behind", old=title, talk=sitting.memo.talk.title)
+        sitting.tell(f"moved-{page_id}", players, news)
+
+
 def to_the_table(sitting: Sitting) -> None:
     """Answers what is in the table but is nobody's move."""
     memo = sitting.memo

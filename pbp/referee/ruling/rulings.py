@@ -7,7 +7,7 @@ from pbp.journal.entries import Entry
 from pbp.referee.match import DieNeeded, Match
 from pbp.referee.memo import Cell
 from pbp.referee.reading import cells
-from pbp.referee.ruling import moves, replies, sealed
+from pbp.referee.ruling import moves, replies, sealed, too_late
 from pbp.referee.ruling.ledger import enter
 from pbp.referee.ruling.moves import Move
 from pbp.referee.sitting import Sitting
@@ -39,6 +39,7 @@ def _take_one(sitting: Sitting) -> bool:
             return True
     if expiry is not None and expiry <= sitting.now:
         timeouts.time_out(sitting, expiry)
+        too_late.answer_overwritten(sitting, queue, expiry)
         return True
     return False
 
@@ -106,6 +107,7 @@ def _rule_open(sitting: Sitting, move: Move) -> bool:
     """False if it is a move in the table that waits for its turn."""
     match, seat = sitting.match, move.seat or ""
     try:
+        too_late.refuse_if_timed_out(sitting, move)
         if move.refusal:
             raise move.refusal
         _refuse_if_early(sitting, seat, move)
@@ -138,10 +140,10 @@ class _Early(Exposed):
 
 def _refuse_if_early(sitting: Sitting, seat: str, move: Move) -> None:
     match = sitting.match
-    shown = [count for revision, count in sitting.memo.shown if revision < move.source.revision]
-    if not shown or shown[-1] >= len(match.entries):
+    if not (unseen := len(sitting.unseen_at(move.source.revision))):
         return
-    if _exposes(match.at(shown[-1]), seat, move) and not _exposes(match, seat, move):
+    as_seen = match.at(len(match.entries) - unseen)
+    if _exposes(as_seen, seat, move) and not _exposes(match, seat, move):
         raise _Early(Message("referee.too_early"))
 
 

@@ -12,7 +12,7 @@ from pbp.journal.entries import Entry
 from pbp.referee.match import Match
 from pbp.referee.memo import Notice
 from pbp.referee.publishing.records import Letter
-from pbp.referee.ruling import ledger, moves, replies
+from pbp.referee.ruling import ledger, moves, replies, too_late
 from pbp.referee.ruling.moves import Move
 from pbp.referee.sitting import Sitting, digest
 from pbp.referee.timing import clocks
@@ -67,6 +67,7 @@ def _open(sitting: Sitting, move: Move, envelope: Envelope) -> None:
 
 def _play(sitting: Sitting, move: Move, contents: "Contents") -> int:
     match, seat, source = sitting.match, move.seat or "", move.source
+    too_late.refuse_if_timed_out(sitting, move)
     order = match.rules.parse(match.state, seat, contents.text)
     match.rules.check(match.state, seat, order, Channel.SEALED)
     secret = Channel.SEALED, contents.text, contents.salt

@@ -1,11 +1,12 @@
-"""A move is final once it is journalled, though the page may not show that for a while."""
+"""What comes too late: a change to a move that is journalled, and a move after its timeout."""
 
 from contextlib import suppress
 from typing import Any
 
-from pbp.core.errors import PageBroken
+from pbp.core.errors import Illegal, PageBroken
 from pbp.core.message import Message
 from pbp.journal.entries import Source
+from pbp.referee.memo import Cell
 from pbp.referee.reading import cells
 from pbp.referee.ruling import moves, replies
 from pbp.referee.sitting import Sitting
@@ -31,6 +32,23 @@ def answer(sitting: Sitting, text: str, source: Source, *, blamed: bool) -> None
                 typed = replies.quote(moves.order_text(was))
                 reply = Message("referee.too_late", to=replies.address(source), typed=typed)
                 sitting.say(f"late-{source.revision}", "refusal", reply)
+
+
+def refuse_if_timed_out(sitting: Sitting, move: moves.Move) -> None:
+    """Otherwise an order for the turn that was missed would be played in the next."""
+    for entry in sitting.unseen_at(move.source.revision):
+        if (entry.kind, entry.seat) == ("default", move.seat) and move.since > entry.time:
+            raise Illegal(Message("referee.timed_out"))
+
+
+def answer_overwritten(sitting: Sitting, queue: list[moves.Move], expiry: int) -> None:
+    """A default order may take the very cell in which a late move stands."""
+    for move in queue if not sitting.match.outcome else ():
+        gone = isinstance(move.holder, Cell) and move.holder not in sitting.memo.cells
+        if gone and move.since > expiry:
+            typed, reason = replies.quote(move.text), Message("referee.timed_out")
+            values = {"to": replies.address(move.source), "typed": typed, "reason": reason}
+            sitting.say(move.key, "refusal", Message("referee.overwritten", **values))
 
 
 def _first_cell(sitting: Sitting, text: str, view: Any, seat: str) -> tuple[int, str]:

@@ -21,7 +21,7 @@ def _running(sitting: Sitting) -> Iterator[tuple[Duty, Clock]]:
 def _end_of_grace(sitting: Sitting, duty: Duty, clock: Clock) -> int | None:
     grace = sitting.match.setup.timing.grace
     if duty.optional or not grace:
-        return clock.deadline
+        return clock.deadline and clock.deadline + (clock.excused or 0)
     # Counted from the warning, so a referee that slept through the deadline costs nobody anything.
     return None if clock.warned is None else clock.warned + grace + (clock.excused or 0)
 
@@ -47,8 +47,8 @@ def time_out(sitting: Sitting, expiry: int) -> None:
         return
     numbers = []
     for duty in late:
-        # An earlier seat's default may have ended the turn for this one too.
-        if (still := match.duty_of(duty.seat)) and still.turn == duty.turn:
+        # An earlier seat's timeout may have ended this one's turn, or asked it anew.
+        if (still := match.duty_of(duty.seat)) and duty.seat in sitting.memo.clocks:
             if forfeits and not still.optional:
                 entry = Entry("forfeit", expiry, "clock", duty.seat)
             else:
@@ -66,20 +66,20 @@ def remind(sitting: Sitting, posted: set[str]) -> None:
     for duty, clock in _running(sitting):
         if duty.calls_moderator:
             wanted = Message("referee.wanted", seat=duty.seat, what=duty.what)
-            sitting.alert(f"wanted-{_occasion(sitting, duty)}", wanted)
+            sitting.alert(f"wanted-{_occasion(sitting, duty, clock)}", wanted)
         if not duty.optional and duty.seat not in posted:
             _remind(sitting, duty, clock)
 
 
-def _occasion(sitting: Sitting, duty: Duty) -> str:
+def _occasion(sitting: Sitting, duty: Duty, clock: Clock) -> str:
     restarts = sum(entry.kind in ("undo", "extend", "replace") for entry in sitting.match.entries)
-    return digest(f"{duty.seat} {duty.turn} {restarts}")
+    return digest(f"{duty.seat} {duty.turn} {restarts} {clock.opened or ''}".rstrip())
 
 
 def _remind(sitting: Sitting, duty: Duty, clock: Clock) -> None:
     match, now = sitting.match, sitting.now
     timing = match.setup.timing
-    turn = _occasion(sitting, duty)
+    turn = _occasion(sitting, duty, clock)
 
     def message(name: str, **values: object) -> Message:
         values.update(seat=duty.seat, what=duty.what, deadline=clock.deadline, zone=timing.zone)
@@ -88,7 +88,8 @@ def _remind(sitting: Sitting, duty: Duty, clock: Clock) -> None:
     people = match.accounts[duty.seat]
     if clock.deadline and clock.deadline <= now and clock.warned is None:
         clock.warned, clock.nudge, clock.reminder = now, None, None
-        warning = message("overdue", until=now + timing.grace, then=timing.on_timeout)
+        until = max(now, _end_of_grace(sitting, duty, clock) or now)
+        warning = message("overdue", until=until, then=timing.on_timeout)
         sitting.tell(f"overdue-{turn}", people, warning)
     elif clock.reminder and clock.reminder <= now:
         clock.reminder = None

@@ -15,6 +15,7 @@ from pbp.journal.store import FILE_NAME, GameDamaged, Journal, JournalError, Lis
 from pbp.referee.config import Config
 from pbp.referee.memo import Memo
 from pbp.referee.office import Keys, Office
+from pbp.referee.status import status_of
 from pbp.referee.timing import outages
 
 FOLDER = "pbp-backups"
@@ -69,7 +70,7 @@ def restore(config: Config, folder: Path, source: Path) -> Restored:
     # The backup is checked and made ready apart, so that the journal changes in one step.
     with _opened(source, private_folder(data)) as backup:
         listings = backup.listings()
-        games, active = len(listings), sum(listing.active for listing in listings)
+        games, active = len(listings), sum(status_of(one).state != "finished" for one in listings)
         for listing in listings:
             _copy_game(backup, listing, backup)
         outages.lost(backup)

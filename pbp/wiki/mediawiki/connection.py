@@ -181,6 +181,8 @@ class Connection:
             raise Unreachable(Message("wiki.not_json", address=self.address))
         code = str(error.get("code", ""))
         info = self.censor(error.get("info") or error.get("text", ""))
+        if code == "ratelimited" and action == "emailuser":
+            raise Denied(Message("wiki.mail_limit"), code)
         if code in ("maxlag", "ratelimited"):
             key = "wiki.lagging" if code == "maxlag" else "wiki.slow_down"
             raise self._backing_off(Message(key), players_too=False)
