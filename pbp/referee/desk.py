@@ -82,8 +82,11 @@ class Desk:
         if latest := following.follow(wiki, memo, poll):
             self._unruled |= recovery.take_in(sitting, following.unread(wiki, memo, latest))
             following.caught_up(memo, latest)
-            if talk_id and talk_id != memo.talk.id and talk_title != memo.talk.title:
-                replies.talk_left_behind(sitting, talk_id, talk_title)
+            if talk_id and talk_id != memo.talk.id and not sitting.match.outcome:
+                if talk_title != memo.talk.title:
+                    replies.talk_left_behind(sitting, talk_id, talk_title)
+                elif wiki.locate(talk_id) is None:
+                    replies.talk_deleted(sitting, talk_id)
             self._read_at = max(self._read_at, asked_at)
             # What was saved a moment ago must not seem to lie in the future.
             sitting.now = max(sitting.now, memo.page.time, memo.talk.time)
@@ -112,6 +115,8 @@ class Desk:
         self.courier.deliver(talk=not memo.deleted)
         sitting.hold_up()
         clocks.keep_time(sitting)
+        filtered = any(one.message.key in _LOGGED for one in self.troubles)
+        memo.filtered = (memo.filtered or sitting.now) if filtered else 0
         left_over = self.troubles or memo.outbox or self._unruled
         self._settled = not left_over and (level or sitting.halted)
         self.keep()
@@ -235,9 +240,7 @@ class Desk:
             return None
         if not self._settled:
             # Each try at a filter or a captcha is a line in the admins' log.
-            logged = any(one.message.key in _LOGGED for one in self.troubles)
-            lasting = sitting.now - (memo.stopped or sitting.now) >= HOUR
-            return sitting.now + HOUR if logged and lasting else 0
+            return sitting.now + HOUR if 0 < memo.filtered <= sitting.now - HOUR else 0
         moments = [
             *timeouts.alarms(sitting),
             proof.watched_until(sitting),

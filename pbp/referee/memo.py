@@ -117,6 +117,7 @@ class Memo(Struct):
     restores: dict[int, int] = {}  # when each recent spoiling revision was answered
     hold_until: int = 0
     protected: int = 0  # when an admin last acted on either page, until both are found open
+    filtered: int = 0  # since when a filter or a captcha has stopped every run
     sending: bool = False  # an edit was sent, and has not been seen in the history
     recovering: bool = False  # restored from a backup, and not yet level with the wiki
     # What is owed to whom.

@@ -1,23 +1,27 @@
 """What needs a person is reported once, stops only its own game, and costs no player any time."""
 
 import sqlite3
+import time
 from contextlib import closing, contextmanager
 from unittest.mock import patch
 
 import pytest
 
 from pbp.core.message import Message
-from pbp.wiki.errors import Denied, Unreachable
+from pbp.wiki.errors import Denied, LoginFailed, Unreachable
 from pbp.wiki.folder import FolderWiki
 from pbp.wiki.protocol import Poll
 from tests.faults.duel import Duel
 from tests.support import proxy as faults
+from tests.support.clocks import hours_left, timed, told
+from tests.support.club import Match
 
 TIMED = ("--clock=per_move=1d", "--clock=grace=0", "--clock=on_timeout=forfeit")
 CAPTCHA = (
     "wfLoadExtension( 'ConfirmEdit' ); $wgCaptchaTriggers['edit'] = true;"
     "$wgRevokePermissions['bot']['skipcaptcha'] = true;"
 )
+NO_SAVES = "$wgHooks['MultiContentSave'][] = static function () { throw new Exception( 'Full' ); };"
 
 
 @contextmanager
@@ -89,8 +93,25 @@ def test_a_protection_that_keeps_the_player_from_moving_stops_their_clock(club, 
     assert len(club.stage.history("User talk:Mod")) == 1
 
 
-def test_a_real_protection_is_seen_by_a_run_with_no_move_to_rule(duel, real):
-    with switched(real.stage.protect, duel.game.title):
+@pytest.mark.parametrize("page_too", [False, True])
+def test_a_protected_talk_page_stops_the_clocks(club, page_too):
+    game = Duel(club, *TIMED).game
+    club.wait(hours=20)
+    titles = [club.stage.talk(game.title), *[game.title] * page_too]
+    for title in titles:
+        club.stage.protect(title)
+    club.stage.clock.advance(days=3)
+    assert club.run(code=1).stderr.count("is protected") == len(titles)
+    for title in titles:
+        club.stage.protect(title, on=False)
+    club.run()
+    assert hours_left(game) == 4
+
+
+@pytest.mark.parametrize("talk", [False, True])
+def test_a_real_protection_is_seen_by_a_run_with_no_move_to_rule(duel, real, talk):
+    title = real.stage.talk(duel.game.title) if talk else duel.game.title
+    with switched(real.stage.protect, title):
         assert "lift the protection" in real.run(code=1).stderr
     assert real.run().output == ""
 
@@ -167,6 +188,115 @@ def test_a_blocked_referee_times_nobody_out_unwarned(club):
     club.wait(minutes=1)
     assert duel.game.status["state"] == "playing"
     assert "overdue" in club.stage.text(club.stage.user_talk(duel.on_turn))
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        Unreachable(Message("wiki.internal_error", code="Exception")),
+        LoginFailed(Message("wiki.wrong_password", user="Referee")),
+    ],
+    ids=["saves fail", "login refused"],
+)
+def test_grace_does_not_run_until_the_warning_has_been_saved(club, error):
+    game = timed(club)
+    with patch.object(FolderWiki, "append", side_effect=error):
+        for _ in range(3):
+            club.stage.clock.advance(days=1)
+            assert club.run(code=None).exit_code
+    club.run()
+    assert "срок вышел" in told(club, "Ann")[0]
+    club.wait(hours=5, minutes=55)
+    assert game.status["state"] == "playing"
+    club.wait(minutes=10)
+    assert game.status["winner"] == "Bob"
+
+
+def test_a_real_wiki_that_reads_but_cannot_save_times_nobody_out(real, monkeypatch):
+    # Real deadlines fall on whole minutes.
+    monkeypatch.setattr("pbp.referee.timing.clocks.deadline", lambda timing, start: start + 1)
+    players = [real.stage.new_account().name for _ in range(2)]
+    game = timed(real, grace="1s", players=players, placed=False)
+    with real.stage.settings(NO_SAVES):
+        for _ in range(2):
+            time.sleep(2)
+            real.run(code=75)
+    assert game.status["state"] == "playing"
+    real.run()
+    assert all("срок вышел" in told(real, player)[0] for player in players)
+
+
+def test_a_lasting_filter_is_tried_once_an_hour(club):
+    duel = Duel(club)
+    duel.fire()
+    reason = Message("wiki.filtered", title="", reason="", user="Referee")
+    filtered = Denied(reason, "abusefilter-disallowed")
+    with patch.object(FolderWiki, "save", side_effect=filtered) as save:
+        for _ in range(4 * 6):
+            club.run(code=None)
+            club.stage.clock.advance(minutes=10)
+    assert save.call_count == 7 + 2  # at every run for an hour, and then hourly
+    club.run()
+    duel.check()
+
+
+def test_the_wikis_limit_on_mail_holds_up_only_the_mail(real):
+    players = [real.stage.new_account().name for _ in range(4)]
+    limit = "$wgRateLimits = [ 'sendemail' => [ 'user' => [ 2, 86400 ] ] ];"
+    limit += "$wgRevokePermissions['bot']['noratelimit'] = true; $wgMainCacheType = CACHE_DB;"
+    with real.stage.settings(limit):
+        real.stage.server.expire_logins()
+        game = Match(real, real.stage.title())
+        seats = (f"--player={one}" for one in players)
+        started = real.pbp("new", "mafia", game.title, *seats, "--clock=per_move=1d", code=1)
+        assert "noratelimit" in started.stderr
+        game.post(f"голос: {players[1]} ~~~~", players[0])
+        real.run(code=1)
+        assert f"1 ({players[0]})" in game.text
+        assert game.talk.count("ограничивает число моих писем") == 1
+        assert game.status["deadline"] is None
+        assert sum(len(real.stage.mail(one)) for one in players) <= 2
+    real.run()
+    assert [len(real.stage.mail(one)) for one in players] == [1] * 4
+    assert game.status["deadline"]
+
+
+def test_a_misspelt_moderator_is_named_and_mailed_by_cron_once(duel, real, proxy):
+    real.configure(wiki={"api": proxy.api}, referee={"moderators": ["Nobody at all"]})
+    duel.fire()
+    assert "referee.moderators" in real.run("--quiet", code=1).stderr
+    assert real.run("--quiet", code=1).output == ""
+
+
+def test_players_are_told_when_the_page_is_renamed_without_its_talk_page(club):
+    game = club.new()
+    club.stage.move(game.title, "Новое имя", talk=False)
+    club.run()
+    club.wait(minutes=2)
+    for player in "Ann", "Bob":
+        [news] = told(club, player)
+        assert "Обсуждение:Новое имя" in news
+
+
+def test_a_deleted_talk_page_is_reported_to_the_moderator_and_to_who_may_have_moved_there(both):
+    players = [both.stage.new_account().name for _ in range(2)]
+    moderator = both.stage.new_account().name
+    both.configure(referee={"moderators": [moderator]})
+    game = both.new(players=players)
+    game.post("Ход: Е1, Е2, Е3, Е4, Е5 ~~~~", players[0])
+    both.stage.delete(both.stage.talk(game.title))
+    for _ in range(2):
+        both.run()
+    assert [len(told(both, name)) for name in (*players, moderator)] == [1, 0, 1]
+    assert "напишите его заново" in told(both, players[0])[0]
+
+
+def test_an_archived_talk_page_is_no_trouble(club):
+    game = club.new()
+    talk = club.stage.talk(game.title)
+    club.stage.move(talk, f"{talk}/Архив", redirect=False)
+    club.run()
+    assert told(club, "Ann") == told(club, "Mod") == []
 
 
 def test_a_reminder_that_was_held_up_does_not_go_to_a_player_who_has_moved(club):

@@ -9,24 +9,10 @@ from pbp.core.errors import BadSettings
 from pbp.games.civil_war.rules import CivilWar
 from pbp.referee.timing.deadlines import deadline, read_timing
 from pbp.referee.timing.durations import seconds
+from tests.support.clocks import hours_left, timed, told
 from tests.support.club import ANN, Club
 
 VOLLEY = "Е1, Е2, Е3, Е4, Е5"
-
-
-def timed(club, then="forfeit", **more):
-    clock = ["per_move=1d", "grace=6h", f"on_timeout={then}"]
-    return club.new(*(f"--clock={setting}" for setting in clock), **more)
-
-
-def hours_left(game):
-    due = datetime.fromisoformat(game.status["deadline"]).timestamp()
-    return (due - game.stage.clock.now) / 3600
-
-
-def told(club, name):
-    text = club.stage.text(club.stage.user_talk(name)) or ""
-    return [line for line in text.split("\n") if "pbp:notice" in line]
 
 
 def test_the_deadline_is_on_the_page_and_starts_when_the_turn_is_published(club):
@@ -141,6 +127,26 @@ def test_a_refusal_that_comes_late_is_not_counted_against_its_player(club):
     assert game.status["winner"] == "Bob"
 
 
+def test_each_late_refusal_gives_back_its_wait_even_with_no_grace(club):
+    game = timed(club, grace="0")
+    club.wait(hours=14)
+    for column in 1, 2:
+        game.post(f"Ход: Е{column}", "Ann")
+        club.wait(hours=11)
+        assert hours_left(game) == 10
+
+
+def test_bad_moves_that_are_refused_at_once_buy_no_time(club):
+    game = timed(club, grace="0")
+    club.wait(hours=23, minutes=30)
+    for column in range(1, 5):
+        game.post(f"Ход: Е{column}", "Ann")
+        club.wait(minutes=9)
+        assert game.status["state"] == "playing"
+    club.wait(minutes=4)
+    assert game.status["winner"] == "Bob"
+
+
 def test_the_default_order_is_played_and_announced(club):
     game = timed(club, "default")
     club.wait(hours=24)
@@ -208,6 +214,27 @@ def test_nobots_and_opting_out_are_respected(club):
     assert told(club, "Ann") == told(club, "Bob") == []
 
 
+def test_a_moderator_who_turned_reminders_off_as_a_player_is_still_called(club):
+    club.new(players=("Mod", "Vera")).post("Судья: напоминания нет ~~~~", "Mod")
+    timed(club, "moderator")
+    for hours in 0, 24, 6:
+        club.wait(hours=hours)
+    [call] = told(club, "Mod")
+    assert "Партия ждёт" in call
+
+
+@pytest.mark.parametrize("silence", ["nobots", "settings"])
+def test_a_call_that_cannot_reach_the_moderator_goes_to_the_games_talk_page(club, silence):
+    if silence == "nobots":
+        club.stage.edit(club.stage.user_talk("Mod"), "{{nobots}}", "Mod")
+    else:
+        club.configure(referee={"moderators": ["Mod"], "notify": "off"})
+    game = timed(club, "moderator")
+    for _ in range(4):
+        club.wait(hours=24)
+    assert (game.talk.count("Партия ждёт"), told(club, "Mod")) == (1, [])
+
+
 def test_a_reminder_goes_by_mail_when_asked(ru_wiki, tmp_path, monkeypatch):
     monkeypatch.setattr("pbp.referee.timing.clocks.NUDGE_AFTER", 0)
     club, name = Club(ru_wiki, tmp_path, referee={"notify": "mail"}), ru_wiki.new_account().name
@@ -241,6 +268,19 @@ def test_a_fixed_hour_is_right_across_clock_changes(at, start, due):
 )
 def test_a_length_of_time_is_read_as_people_write_it(text):
     assert seconds(text) == 36 * 3600
+
+
+@pytest.mark.parametrize(
+    ("text", "hours"), [("неделю", 168), ("сутки", 24), ("a day", 24), ("An hour", 1)]
+)
+def test_one_of_a_unit_needs_no_number(text, hours):
+    assert seconds(text) == hours * 3600
+
+
+@pytest.mark.parametrize("text", ["days", "дня", "часов", "d", "a", "час двадцать"])
+def test_an_unknown_number_of_a_unit_is_not_taken_for_one(text):
+    with pytest.raises(BadSettings):
+        seconds(text)
 
 
 @pytest.mark.parametrize(

@@ -69,10 +69,17 @@ def not_a_player(sitting: Sitting, move: Move) -> None:
 
 def talk_left_behind(sitting: Sitting, page_id: int, title: str) -> None:
     """The game's page was renamed without it, and nothing there says so."""
-    if not sitting.match.outcome:
-        players = (person for people in sitting.match.accounts.values() for person in people)
-        news = Message("referee.talk_left_behind", old=title, talk=sitting.memo.talk.title)
-        sitting.tell(f"moved-{page_id}", players, news)
+    players = (person for people in sitting.match.accounts.values() for person in people)
+    news = Message("referee.talk_left_behind", old=title, talk=sitting.memo.talk.title)
+    sitting.tell(f"moved-{page_id}", players, news)
+
+
+def talk_deleted(sitting: Sitting, page_id: int) -> None:
+    """Its history went with it, and so did any move that was not read yet."""
+    match, talk = sitting.match, sitting.memo.talk.title
+    sitting.alert(f"fault-talk-{page_id}", Message("referee.talk_deleted", talk=talk))
+    owing = (person for duty in match.duties for person in match.accounts[duty.seat])
+    sitting.tell(f"deleted-{page_id}", owing, Message("referee.post_again", talk=talk))
 
 
 def to_the_table(sitting: Sitting) -> None:

@@ -17,6 +17,8 @@ _NAMES = {
     7 * DAY: "w week weeks н нед неделя недели неделю недель",
 }
 _UNITS = {name: size for size, names in _NAMES.items() for name in names.split()}
+# «Неделю» and "a day" say how many; «дня» and "days" do not.
+_ONE = re.compile(r"(?:an? +)?(minute|hour|day|week|минут[ау]|час|день|сутки|недел[яю])")
 _PART = re.compile(r"(\d{1,7}(?:[.,]\d{1,3})?)\s*([^\W\d]+)\.?\s*")
 
 
@@ -25,6 +27,8 @@ def seconds(text: str) -> int:
     rest, total = text.strip().lower(), 0.0
     if rest == "0":
         return 0
+    if one := _ONE.fullmatch(rest):
+        return _UNITS[one[1]]
     while (part := _PART.match(rest)) and part[2] in _UNITS:
         total += float(part[1].replace(",", ".")) * _UNITS[part[2]]
         rest = rest[part.end() :]
