@@ -104,7 +104,7 @@ def test_a_late_change_leaves_the_timely_vote_standing(table):
     table.post("Ann", f"vote {citizen}")
     table.now += 3 * 24 * 3600
     table.post("Ann", f"vote {other}")
-    assert "the vote is closed" in table.run()[-1]
+    assert "after your time was up" in table.run()[-1]
     assert f"Day 1: {citizen} is banished" in table.page
 
 

@@ -153,7 +153,8 @@ def _bad_placement(seat: str, refusal: Refusal) -> BadSettings:
 def _soldiers(placements: Placements) -> int:
     """Where the placements differ, the one that is not of the standard size is the wrong one."""
     counts = {len(cells) for cells in placements.values()}
-    return Settings.soldiers if Settings.soldiers in counts else max(counts)
+    standard = Settings().soldiers
+    return standard if standard in counts else max(counts)
 
 
 def _place(rules: CivilWar, placements: Placements) -> State:
