@@ -164,6 +164,15 @@ def test_a_protected_lobby_and_a_protected_talk_page_are_found_before_a_run_meet
         assert f"“{title}” is protected" in faults(club)
 
 
+def test_a_deleted_talk_page_is_found_and_an_archived_one_is_not(club):
+    deleted, archived = (club.stage.talk(club.new().title) for _ in range(2))
+    club.stage.delete(deleted)
+    club.stage.move(archived, f"{archived}/Архив", redirect=False)
+    club.run()
+    told = club.pbp("doctor", code=1).output
+    assert (f"{deleted} has been deleted" in told, archived in told) == (True, False)
+
+
 def test_a_block_and_the_notices_that_it_holds_back_are_found(club):
     game = club.new()
     club.stage.block("Prof")

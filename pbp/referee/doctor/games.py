@@ -68,6 +68,8 @@ def _check_game(
     if memo.deleted:
         yield Finding("fault", Message("referee.deleted", page=listing.title))
         return
+    if not memo.talk.id and memo.talk_ids and office.wiki.locate(memo.talk_ids[-1]) is None:
+        yield Finding("fault", Message("referee.talk_deleted", talk=memo.talk.title))
     if memo.broken:
         reason = tampering.spots(sitting, memo.page.text).get(tampering.WHOLE_PAGE, "")
         yield found("fault", "broken", revision=memo.broken.revision, reason=reason)
