@@ -108,6 +108,12 @@ def test_a_late_change_leaves_the_timely_vote_standing(table):
     assert f"Day 1: {citizen} is banished" in table.page
 
 
+def test_a_vote_posted_at_night_is_refused(table):
+    table.wait(days=3)
+    table.post("Ann", "vote Bob")
+    assert "the vote is closed" in table.run()[-1]
+
+
 def test_a_vote_that_is_only_mentioned_gets_a_question(table):
     table.post("Ann", "Perhaps I should vote Bob, but who knows.")
     (reply,) = table.run()
