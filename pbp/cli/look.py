@@ -123,13 +123,13 @@ def log(page: str, secrets: bool, config: Path | None) -> None:
     pbp log "Our game"
     """
     from pbp.referee.desk import match_of
-    from pbp.referee.ruling.ledger import author_of, describe
+    from pbp.referee.ruling.ledger import author_name, describe
 
     with open_office(config) as office:
         match = match_of(office, office.find(page).id)
     rows = []
     for number, entry in enumerate(match.entries, 1):
-        who = Message("cli.by", by=entry.by, name=author_of(match, entry))
+        who = Message("cli.by", by=entry.by, name=author_name(match, entry))
         secret = match.spell(entry) if secrets and entry.salt else ""
         what = terminal.text(Message("cli.logged", what=describe(match, entry), secret=secret))
         revision = str(entry.source.revision) if entry.source else ""

@@ -86,6 +86,7 @@ class Notice(Struct):
     plain: str = ""  # the text of a "user" notice as a mail would have it
     tried: bool = False  # it may have arrived
     since: int | None = None  # it may be on the user's talk page, after this revision
+    alert: str = ""  # for a moderator: the key that its copies for all of them share
 
     def is_in(self, text: str) -> bool:
         return marker(self.key) in text

@@ -128,11 +128,13 @@ class Office:
         path = re.sub(r"[!-~]+", lambda run: quote(run[0], ":/(),"), title).replace(" ", "_")
         return self.facts().site.article_url.replace("$1", path)
 
-    def accounts(self, names: Sequence[str]) -> tuple[Person, ...]:
+    def accounts(
+        self, names: Sequence[str], complaint: str = "referee.no_account"
+    ) -> tuple[Person, ...]:
         users = self.wiki.users([name for name in names if name])
         for name in names:
             if name not in users:
-                raise BadSettings(Message("referee.no_account", name=name))
+                raise BadSettings(Message(complaint, name=name))
         return tuple(dict.fromkeys(Person(users[name].id, users[name].name) for name in names))
 
     def moderators(self) -> tuple[Person, ...]:
@@ -140,11 +142,10 @@ class Office:
         names = self.config.referee.moderators
         known = self.journal.note("moderators", dict[str, Person]) or {}
         if set(known) != set(names):
-            users = self.wiki.users([name for name in names if name not in known])
-            known |= {name: Person(user.id, user.name) for name, user in users.items()}
-            if unknown := [name for name in names if name not in known]:
-                raise BadSettings(Message("referee.no_moderator", name=unknown[0]))
-            known = {name: known[name] for name in names}
+            known = {
+                name: known.get(name) or self.accounts([name], "referee.no_moderator")[0]
+                for name in names
+            }
             self.journal.set_note("moderators", known)
         return tuple(known.values())
 

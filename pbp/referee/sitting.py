@@ -108,19 +108,20 @@ class Sitting:
             text = f"== {title} ==\n{hidden}\n{body}{gap}~~~~"
             self.memo.outbox.append(Notice(key, "talk", title, text))
 
-    def tell(self, key: str, people: Iterable[Person], message: Message) -> None:
+    def tell(self, key: str, people: Iterable[Person], message: Message, alert: str = "") -> None:
         """Queues a line for these accounts' own talk pages, once for each key."""
         page = self.memo.page.title
         line = Message("referee.personal", page=page, text=message)
         for person in people:
             if self.is_new(own_key := self.own_key(f"{key}-{person.id}")):
                 text, plain = self.words.say(line), self.words.say(line, "text")
-                self.memo.outbox.append(Notice(own_key, "user", page, text, person.id, plain))
+                notice = Notice(own_key, "user", page, text, person.id, plain, alert=alert)
+                self.memo.outbox.append(notice)
 
     def alert(self, key: str, message: Message) -> None:
         """Tells the moderators; when none is listed, whoever reads the game's talk page."""
         if self.house.moderators:
-            self.tell(key, self.house.moderators, message)
+            self.tell(key, self.house.moderators, message, alert=key)
         else:
             self.say(key, "alert", message)
 

@@ -20,7 +20,6 @@ from pbp.wikitext.masking import TAG, regions
 
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*(?=\[\[)")
 _REMINDER = re.compile(r"\d+-(?:nudge|reminder|overdue)-")
-_ALERT = re.compile(r"\d+-(?P<key>(?P<kind>call|wanted|war|fault|trouble)-.+)-\d+$")
 _MOST_TRIES = 3
 _MOST_CLOSERS = 50
 
@@ -137,7 +136,7 @@ class Courier(Struct):
         office = self.office
         stored = office.journal.note(f"notify {notice.user}", str)
         wish = self.sitting.wishes.get(notice.user, stored)
-        if wish == "off" and _ALERT.match(notice.key):
+        if wish == "off" and notice.alert:
             wish = None  # it was reminders that they turned off, as a player
         wish = wish or office.config.referee.notify
         if wish == "off":
@@ -199,9 +198,9 @@ class Courier(Struct):
 
     def _post_instead(self, notice: Notice) -> None:
         """A game must not wait for a moderator with nobody told. Troubles are printed anyway."""
-        if (alert := _ALERT.match(notice.key)) and alert["kind"] != "trouble":
+        if notice.alert and not notice.alert.startswith("trouble-"):
             text = Message("referee.alert_posted", text=Raw(notice.text))
-            self.sitting.say(alert["key"], "alert", text)
+            self.sitting.say(notice.alert, "alert", text)
 
     def _hold_mail(self, notice: Notice, error: Denied) -> None:
         """Letters wait for the wiki's limit to lift, and all else goes on."""

@@ -110,14 +110,14 @@ class Acts(Struct, frozen=True):
         sitting, match = self.sitting, self.sitting.match
         what = ledger.describe(match, match.entries[-1])
         request = Message("referee.consent_wanted", what=what, talk=sitting.memo.talk.title)
-        for seat in match.seats:
-            if seat in self._yet_to_agree():
-                sitting.tell(f"consent-{len(match.entries)}", match.accounts[seat], request)
+        for seat in self._yet_to_agree():
+            sitting.tell(f"consent-{len(match.entries)}", match.accounts[seat], request)
 
-    def _yet_to_agree(self) -> set[str]:
+    def _yet_to_agree(self) -> list[str]:
         """Whoever is out has no say, unless their going out is what ended the game."""
         match = self.sitting.match
-        return set(match.seats) - match.consents - (set() if match.outcome else match.gone)
+        settled = match.consents | (set() if match.outcome else match.gone)
+        return [seat for seat in match.seats if seat not in settled]
 
     @property
     def _time(self) -> int:

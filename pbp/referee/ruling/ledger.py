@@ -74,7 +74,7 @@ def describe(match: Match, entry: Entry) -> Message:
     )
 
 
-def author_of(match: Match, entry: Entry) -> str:
+def author_name(match: Match, entry: Entry) -> str:
     """Empty if unknown. An agreed undo stands on the last consent, which is no moderator's post."""
     source = entry.source
     agreed = entry.kind == "undo" and any(
@@ -90,7 +90,7 @@ def _announcement(match: Match, entry: Entry) -> Message:
         what=describe(match, entry),
         kind=entry.kind,
         by=entry.by,
-        author=author_of(match, entry),
+        author=author_name(match, entry),
         revision=source.revision if source else 0,
         commitment=Raw(match.commitment(entry)) if entry.salt else "",
         over=bool(match.outcome),

@@ -5,7 +5,7 @@ from pbp.core.message import Message
 from pbp.core.rules import Channel
 from pbp.journal.entries import Entry
 from pbp.referee.match import Match
-from pbp.referee.ruling.ledger import author_of, describe
+from pbp.referee.ruling.ledger import author_name, describe
 from pbp.referee.timing.deadlines import deadline
 from pbp.referee.verify.letters import Letters
 from pbp.referee.verify.notices import Notices
@@ -69,7 +69,7 @@ class Audit:
             verdict.refute(published, "entry", what=what, reason=reason)
             return False
         if entry.by != "player" and number > self._adopted:
-            values = {"by": entry.by, "author": author_of(match, entry)}
+            values = {"by": entry.by, "author": author_name(match, entry)}
             verdict.acts.append(Finding(published, Message("verify.act", what=what, **values)))
         return True
 
