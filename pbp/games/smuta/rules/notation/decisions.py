@@ -5,7 +5,8 @@ from collections.abc import Collection
 from pbp.core.errors import Ambiguous, Unreadable
 from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause
-from pbp.games.smuta.rules.notation.reading import StepReader, needs
+from pbp.games.smuta.rules.notation.doubts import needs
+from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.vocabulary import FILLERS, SUBJECT_WORDS, UNITS, VALUES, VERBS
 from pbp.games.smuta.rules.notation.wording import subjects_of
 from pbp.games.smuta.rules.orders import Step
@@ -110,5 +111,5 @@ class DecisionReader(StepReader):
         if values in ((), ("only",)):
             raise needs("value")
         if len(values) > 1 and {ASK, DEFAULT} & set(values):
-            raise Ambiguous(Message("smuta.needs_one_value"))
+            raise needs("one_value", Ambiguous)
         return values

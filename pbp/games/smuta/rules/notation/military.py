@@ -3,10 +3,10 @@
 from itertools import groupby, pairwise
 
 from pbp.core.errors import Ambiguous
-from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause
+from pbp.games.smuta.rules.notation.doubts import needs
 from pbp.games.smuta.rules.notation.phrase import Item, Phrase
-from pbp.games.smuta.rules.notation.reading import StepReader, needs
+from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.vocabulary import COMPASS, FORTRESS, THRONE, TOWARDS, UNITS
 from pbp.games.smuta.rules.orders import WAR, Step, passing
 from pbp.games.smuta.rules.scenario import ARTILLERY, SIEGE, Ids
@@ -87,7 +87,7 @@ class MilitaryReader(StepReader):
         if not theirs and not stops["to"]:
             raise needs("destination")
         if first := self._take_back(who):
-            self._doubt(Ambiguous(Message("smuta.needs_one_destination")))
+            self._doubt(needs("one_destination", Ambiguous))
             way[:0] = first.where
         return [Step("move", who, where=tuple(way))]
 
@@ -158,7 +158,7 @@ class MilitaryReader(StepReader):
             kind for kind, _ in groupby(i.kind for i in phrase if i.kind in ("people", "units"))
         ]
         if len(kinds) > 2:  # whose units are whose?
-            raise Ambiguous(Message("smuta.needs_own_order"))
+            raise needs("own_order", Ambiguous)
         words = {*phrase.all("word"), *(["only"] if phrase.all("number") else [])}
         what, how = phrase.counted("units"), tuple(sorted(words - set(_EVERYONE)))
         who = self._who(phrase.all("people"), phrase.all("word"), phrase.all("places"))
@@ -181,7 +181,7 @@ class MilitaryReader(StepReader):
         if len(who) > 1:
             raise needs("one_person")
         if len(train := phrase.all("word")) != 1:
-            raise Ambiguous(Message("smuta.needs_train"))
+            raise needs("train", Ambiguous)
         return Step("campaign", who, train)
 
     def _join(self, clause: Clause) -> list[Step]:
@@ -200,7 +200,7 @@ class MilitaryReader(StepReader):
         # One army joins another by marching to it.
         goal = self._bound_for(people[1]) or self.game.pieces[people[1]].place
         if places not in ((), (goal,)):
-            raise Ambiguous(Message("smuta.needs_one_destination"))
+            raise needs("one_destination", Ambiguous)
         self.meetings.append((people[1], goal))
         there = self._bound_for(people[0]) == goal
         return [] if there else [Step("move", people[:1], where=(goal,))]
@@ -220,7 +220,7 @@ def _stops(phrase: Phrase, start: str) -> dict[str, list[str]]:
                 stops["to"] = []
             # Only places side by side are a route: "to Tula by Serpukhov" is not one.
             if role == "to" and stops["to"] and before.kind != "places":
-                raise Ambiguous(Message("smuta.needs_one_destination"))
+                raise needs("one_destination", Ambiguous)
             stops[role].append(item.value)
             role = "to" if role == "from" else role
     if not stops["to"] and len(stops["via"]) > 1:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from pbp.core.errors import Ambiguous, Unreadable
 from pbp.core.message import Message
+from pbp.games.smuta.rules.notation.doubts import SpareWord
 from pbp.games.smuta.rules.notation.vocabulary import AND, COUNTS, FILLERS, MARKERS, VALUES, VERBS
 from pbp.games.smuta.rules.scenario import TABLES, Ids, Scenario
 
@@ -263,4 +264,5 @@ class Lexicon:
         names = list(near.values())
         names = [name for number, name in enumerate(names) if name not in names[:number]]
         typed = token.typed or token if isinstance(token, Word) else token
-        return Unreadable(Message("smuta.unknown_word", word=str(typed[:40]), near=names))
+        kind = Unreadable if near else SpareWord
+        return kind(Message("smuta.unknown_word", word=str(typed[:40]), near=names))

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pbp.games.smuta.rules import advice
 from pbp.games.smuta.rules.correction import Note
+from pbp.games.smuta.rules.notation.doubts import Condition, Doubt, Question, Remark, SpareWord
 from pbp.games.smuta.rules.notation.names import span
-from pbp.games.smuta.rules.notation.reading import Doubt, StepReader
+from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.runs import is_card
 from pbp.games.smuta.rules.notation.vocabulary import SUBJECT_WORDS, VALUES, VERBS
 from pbp.games.smuta.rules.orders import PHASES, Step, passing
@@ -14,7 +15,6 @@ from pbp.games.smuta.rules.steps import effects
 
 _LONGEST_QUOTED = 80
 _MOST_EXAMPLES = 3
-_REMARKS = ("smuta.needs_no_remark", "smuta.needs_plain_step", "smuta.needs_statement")
 
 
 def notes(reader: StepReader) -> list[Note]:
@@ -38,14 +38,14 @@ def notes(reader: StepReader) -> list[Note]:
 
 def _note(reader: StepReader, group: list[Doubt]) -> Note:
     quoted = _quote(reader.text, [word for doubt in group for word in doubt.words])
-    note = Note(quoted, min(group, key=reader.doubts.index).error.message)
+    error = min(group, key=reader.doubts.index).error
+    note = Note(quoted, error.message)
     if not (lost := [doubt for doubt in group if doubt.lost]):
-        is_spare = note.why.key == "smuta.unknown_word" and not note.why.values["near"]
-        return note._replace(fate="spare" if is_spare else "")
+        return note._replace(fate="spare" if isinstance(error, SpareWord) else "")
     shown = next((doubt.shown for doubt in lost if doubt.shown), None)
     shown = shown or list(dict.fromkeys(_examples(reader, lost[-1].words)))[:_MOST_EXAMPLES]
-    is_remark = not shown and note.why.key in _REMARKS
-    fate = "branch" if note.why.key == "smuta.condition" else "left_out"
+    is_remark = not shown and isinstance(error, Remark | Question)
+    fate = "branch" if isinstance(error, Condition) else "left_out"
     if not shown and any(VERBS.get(word) == "trade" for word in lost[-1].words):
         return note._replace(fate="trade")
     return note._replace(fate="remark" if is_remark else fate, shown=shown)

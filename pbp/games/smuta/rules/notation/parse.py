@@ -9,11 +9,11 @@ from pbp.core.message import Message
 from pbp.games.smuta.rules.board import Board
 from pbp.games.smuta.rules.notation.clauses import Clause, Cutter
 from pbp.games.smuta.rules.notation.decisions import DecisionReader
+from pbp.games.smuta.rules.notation.doubts import Doubt, Remark, needs
 from pbp.games.smuta.rules.notation.journal import is_year
 from pbp.games.smuta.rules.notation.military import OTHERS, MilitaryReader
 from pbp.games.smuta.rules.notation.names import Lexicon, Word, visible
 from pbp.games.smuta.rules.notation.political import PoliticalReader
-from pbp.games.smuta.rules.notation.reading import Doubt, needs
 from pbp.games.smuta.rules.notation.remarks import RemarkReader
 from pbp.games.smuta.rules.notation.vocabulary import FILLERS, SEASON_WORDS, VALUES, VERBS
 from pbp.games.smuta.rules.notation.wording import sentences
@@ -96,7 +96,8 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
         ahead = (SEASONS.index(seasons[0]) - self.game.state.season) % 4
         year = next(filter(is_year, date), "")
         if ahead and not year and len(rest) == 1 and (self.steps or rest != words):
-            self._lose(needs("no_remark"), words)  # «Зима!» after an order does not put it off
+            # «Зима!» after an order does not put it off.
+            self._lose(needs("no_remark", Remark), words)
         elif year or ahead:
             year = year or str(self.game.scenario.year(self.game.state.season + ahead))
             self.steps.append(Step("season", what=(seasons[0], str(year))))
@@ -118,7 +119,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
             # Whether the step before it stands, only the author knows.
             shown = self.steps[-1:]
             del self.steps[-1:], words[0]
-            self._lose(Ambiguous(Message("smuta.needs_one_choice")), self.typed, shown)
+            self._lose(needs("one_choice", Ambiguous), self.typed, shown)
             return
         self.subject = self.steps.pop().who
         words[:1] = [] if verbs else ["move" if "places" in tables else last.verb]
@@ -215,7 +216,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
                 taken = (*(other.phase for other in self.steps), *player.done, *player.plans)
                 left = [phase for phase in PHASES if phase not in taken]
                 if not left and WAR not in player.done:
-                    self._doubt(Ambiguous(Message("smuta.needs_phase")))
+                    self._doubt(needs("phase", Ambiguous))
                 self.steps[number] = passing(left[0] if left else WAR)
         # To say a thing twice is not to order it twice.
         self.steps = [
@@ -234,7 +235,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
             is_first = self.text.lower().startswith(tuple(words[0] + c for c in _STOPS[step.verb]))
             if not (is_listed or is_first) and step in self.steps:
                 self.steps.remove(step)
-                self._lose(needs("plain_step"), words)
+                self._lose(needs("plain_step", Remark), words)
 
     def _verbless(self, clause: Clause) -> Step | list[Step]:
         if self.party in self.game.state.questions:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from pbp.core.errors import Ambiguous, Refusal
-from pbp.core.message import Message
+from pbp.games.smuta.rules.notation.doubts import needs
 from pbp.games.smuta.rules.notation.names import LONGEST_NAME, Lexicon
 from pbp.games.smuta.rules.notation.vocabulary import AND, COUNTS, FILLERS, VALUES, VERBS
 from pbp.games.smuta.rules.scenario import Ids
@@ -39,7 +39,7 @@ class Phrase(list[Item]):
             elif item.kind == "comma":
                 last = ""
             elif count or item.value == "0":
-                raise Ambiguous(Message("smuta.needs_counts"))
+                raise needs("counts", Ambiguous)
             elif last:
                 names[-1:] = [last] * int(item.value)
                 last = ""
@@ -47,7 +47,7 @@ class Phrase(list[Item]):
                 count = int(item.value)
         # A number left over, as in "Юг, 2 раза", is clear only beside a single name.
         if count and (len(names) != 1 or len(self.all("number")) > 1):
-            raise Ambiguous(Message("smuta.needs_counts"))
+            raise needs("counts", Ambiguous)
         return tuple(names * (count or 1))
 
     def _numbers_lead(self, kind: str) -> bool:

@@ -5,10 +5,11 @@ from itertools import pairwise
 from pbp.core.errors import Ambiguous, Refusal
 from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause
+from pbp.games.smuta.rules.notation.doubts import needs
 from pbp.games.smuta.rules.notation.journal import target_table
 from pbp.games.smuta.rules.notation.names import LONGEST_NAME, Word
 from pbp.games.smuta.rules.notation.phrase import Phrase, count_of
-from pbp.games.smuta.rules.notation.reading import StepReader, needs
+from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.vocabulary import FILLERS, FORTRESS, THRONE
 from pbp.games.smuta.rules.orders import POLITICS, Step
 from pbp.games.smuta.rules.scenario import SIEGE, Card, Ids
@@ -33,17 +34,17 @@ class PoliticalReader(StepReader):
                 is_free = all(not name.at <= at < name.end for name in names)
                 typed = getattr(words[at], "typed", "")
                 if typed == "both" and at < max(cards, default=0):  # "both Oath and Spies"
-                    raise Ambiguous(Message("smuta.needs_counts"))
+                    raise needs("counts", Ambiguous)
                 if typed in ("оба", "обе") and at + 1 in cards:
                     copies.append(2)
                     del words[at]
                 elif is_count and is_free and count_of(words[at]) in (1, 2, 3):
                     # "Two cards" need not be two of the first.
                     if _CARDS.intersection(words[at + 1 : at + 2]) and words[at][0] not in "xх":
-                        raise Ambiguous(Message("smuta.needs_counts"))
+                        raise needs("counts", Ambiguous)
                     copies.append(count_of(words.pop(at)) or 1)
         if len(copies) > 1:
-            raise Ambiguous(Message("smuta.needs_counts"))
+            raise needs("counts", Ambiguous)
         return [self._card(clause)] * (*copies, 1)[0]
 
     def _share_targets(self, clauses: list[Clause]) -> None:
@@ -185,7 +186,7 @@ class PoliticalReader(StepReader):
         if not named or not (numbers or "all" in phrase.all("word")):
             return named
         costs = [self.game.scenario.regions[key].cost for key in named]
-        words, unclear = clause.words, Ambiguous(Message("smuta.needs_counts"))
+        words, unclear = clause.words, needs("counts", Ambiguous)
         if clause.after[1:2] == [":"] and clause.after[0].isdigit():
             if numbers != [len(named)]:  # "Roll 2: North" is two rolls, or the second
                 raise unclear

@@ -1,29 +1,17 @@
 """What the readers of political and military steps share."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from pbp.boards import Names
-from pbp.core.errors import Ambiguous, Refusal, Unreadable
+from pbp.core.errors import Ambiguous, Refusal
 from pbp.core.message import Message
 from pbp.games.smuta.rules.board import Board
+from pbp.games.smuta.rules.notation.doubts import AboutRival, Doubt
 from pbp.games.smuta.rules.notation.names import Lexicon, Word
 from pbp.games.smuta.rules.notation.phrase import Phrase, read_phrase
 from pbp.games.smuta.rules.orders import Step
 from pbp.games.smuta.rules.scenario import Ids
-
-
-class Doubt(NamedTuple):
-    """Why a post cannot be played as it stands."""
-
-    error: Refusal
-    words: Sequence[str]  # the step that it is about
-    lost: bool = False  # it has given no step
-    shown: Sequence[Step] = ()  # what it may have been meant for
-
-
-def needs(what: str) -> Unreadable:
-    return Unreadable(Message(f"smuta.needs_{what}"))
 
 
 class StepReader:
@@ -79,4 +67,4 @@ class StepReader:
         """Words about what a rival does are not turned into an order of one's own."""
         for key in keys:
             if (self.game.pieces[key].party if key in self.game.pieces else key) != self.party:
-                raise Ambiguous(Message("smuta.not_own", who=self.game.scenario.name(key)))
+                raise AboutRival(Message("smuta.not_own", who=self.game.scenario.name(key)))

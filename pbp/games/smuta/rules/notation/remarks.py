@@ -7,8 +7,9 @@ from pbp.core.errors import Ambiguous, Refusal, Unreadable
 from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import parts
 from pbp.games.smuta.rules.notation.decisions import closest_to_condition
+from pbp.games.smuta.rules.notation.doubts import Condition, Question, Remark, needs
 from pbp.games.smuta.rules.notation.names import Word, fold, span
-from pbp.games.smuta.rules.notation.reading import StepReader, needs
+from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.runs import LEADING, runs
 from pbp.games.smuta.rules.notation.smalltalk import Setting, aside_at, is_small_talk
 from pbp.games.smuta.rules.notation.vocabulary import (
@@ -51,7 +52,7 @@ class RemarkReader(StepReader):
         if "whether" in words or (
             "?" in words and (tail or sum(not is_known(self.lexicon, w) for w in words) > 1)
         ):
-            self._lose(needs("statement"), [Word.like("?", *words)])
+            self._lose(needs("statement", Question), [Word.like("?", *words)])
         elif {"if", "otherwise"} & set(words):
             # In "retreat if it goes badly" the condition is about the words before it.
             last = parts(head)[-1][0]
@@ -66,23 +67,21 @@ class RemarkReader(StepReader):
             count = max(count, len(self.steps) - 1)
             shown, self.steps = self.steps[count:], self.steps[:count]
             (first, _), (second, _) = parts(head)[-1], parts(tail)[0]
-            self._lose(Ambiguous(Message("smuta.needs_one_choice")), first + second, shown)
+            self._lose(needs("one_choice", Ambiguous), first + second, shown)
             self._plain(tail[len(second) + 1 :])
         elif "?" not in words:
             self._plain(words)
         else:
             self.typed = words
-            self._doubt(needs("statement"))
+            self._doubt(needs("statement", Question))
             self._plain([word for word in words if word != "?"])
 
     def _take_back_branch(self, steps: int, doubts: int) -> None:
         """Before "otherwise", words that were not understood are likely to be a condition."""
-        unread = [d for d in self.doubts[doubts:] if d.error.message.key != "smuta.condition"]
+        unread = [d for d in self.doubts[doubts:] if not isinstance(d.error, Condition)]
         for doubt in unread[-1:] if self.steps[steps:] else ():
-            kept = say(self.game.scenario, Step("wait"))
-            error = Unreadable(Message("smuta.condition", closest=kept, verb="wait"))
             self.doubts.remove(doubt)
-            self._lose(error, doubt.words, self.steps[steps:])
+            self._lose(self._conditional(Step("wait")), doubt.words, self.steps[steps:])
             del self.steps[steps:]
 
     def _without_small_talk(self, words: list[str]) -> list[str]:
@@ -97,7 +96,7 @@ class RemarkReader(StepReader):
             for run, typed in self._pieces(part):
                 names = self.lexicon.scan(run, self.own)
                 if is_small_talk(self.lexicon, run, typed, names, setting):
-                    self._lose(needs("plain_step"), [Word.like(",", *typed), *run])
+                    self._lose(needs("plain_step", Remark), [Word.like(",", *typed), *run])
                     lost = True
                     continue
                 kept += run
@@ -133,14 +132,17 @@ class RemarkReader(StepReader):
         cards = self.game.scenario.cards
         named = (key for name in self.lexicon.scan(words) for key in name.keys if key in cards)
         closest, sure = closest_to_condition(words, {key: cards[key].timing for key in named})
-        kept = say(self.game.scenario, closest)
-        error = Unreadable(Message("smuta.condition", closest=kept, verb=closest.verb))
+        error = self._conditional(closest)
         if sure:
             self.typed = words
             self._doubt(error)
             self.steps.append(closest)
         else:
             self._lose(error, [Word.like("if", *words)], self._branch(words))
+
+    def _conditional(self, closest: Step) -> Condition:
+        spelt = say(self.game.scenario, closest)
+        return Condition(Message("smuta.condition", closest=spelt, verb=closest.verb))
 
     def _branch(self, words: list[str]) -> list[Step]:
         """What is to be done if the condition holds, when that can be read."""
@@ -196,7 +198,7 @@ class RemarkReader(StepReader):
             is_step = any(word in VERBS for word in kept) or any(n.table == "people" for n in names)
             is_lone = len(strange) == 1 and bool(names or DENIALS.isdisjoint(strange))
             is_step = is_step and is_lone
-            error = self._strange(strange[0], kept) if is_step else needs("no_remark")
+            error = self._strange(strange[0], kept) if is_step else needs("no_remark", Remark)
             # Talk that only touches on a verb or a town needs no example of a step.
             own = any(n.table in ("cards", "regions") or n.keys[0] in self.own for n in names)
             is_aimed = names and any(word in VERBS or word in TOWARDS for word in kept)
@@ -208,7 +210,7 @@ class RemarkReader(StepReader):
             # Nothing else in «Гулять так гулять» bears out that a card is meant.
             is_talk = strange or len(set(part)) < len(part)
             if is_talk or len(self.lexicon.scan(kept)) < 2:
-                error = needs("no_remark") if is_talk else slips[0]
+                error = needs("no_remark", Remark) if is_talk else slips[0]
                 self._lose(error, [Word.like(",", *part), *(() if is_talk else kept)])
                 return []
         for error in [*slips, *(self._strange(word, kept) for word in strange[:1])]:

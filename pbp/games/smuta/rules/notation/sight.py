@@ -6,14 +6,13 @@ from pbp.core.errors import Refusal
 from pbp.core.rules import Sighting
 from pbp.games.smuta.rules.board import Board
 from pbp.games.smuta.rules.duties import duty
+from pbp.games.smuta.rules.notation.doubts import AboutRival, Doubt, Remark
 from pbp.games.smuta.rules.notation.names import Lexicon
 from pbp.games.smuta.rules.notation.parse import MAX_LENGTH, Reader
-from pbp.games.smuta.rules.notation.reading import Doubt
 from pbp.games.smuta.rules.notation.vocabulary import SEASON_WORDS, VERBS
 from pbp.games.smuta.rules.orders import Step
 
 _MOST_SENTENCES = 12
-_TALK = ("smuta.needs_no_remark", "smuta.needs_plain_step", "smuta.not_own")
 _SENTENCE = re.compile(r"(?:[^\n.!;?]|(?<=\b\w)\.)+\??")
 
 
@@ -56,7 +55,7 @@ def _is_spoilt_step(reader: Reader, doubt: Doubt) -> bool:
     """Whether words that gave no step have enough of one's own names to deserve a question."""
     names = reader.lexicon.scan(doubt.words, reader.own)
     own = any(name.table in ("cards", "regions") or name.keys[0] in reader.own for name in names)
-    is_talk = doubt.error.message.key in _TALK
+    is_talk = isinstance(doubt.error, Remark | AboutRival)
     is_talk = is_talk or any(word in SEASON_WORDS for word in doubt.words)  # a plan for later
     is_full = names[1:] or any(word in VERBS for word in doubt.words)
     return bool(doubt.shown or (own and is_full and not is_talk))
