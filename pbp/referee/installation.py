@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 
+from pbp.core import cache
 from pbp.core.errors import BadSettings, PbpError
 from pbp.core.files import read_text
 from pbp.core.message import Message
 from pbp.journal.entries import Person
 from pbp.journal.lock import held
 from pbp.journal.store import Journal, Listing
-from pbp.referee.model.config import Config, find_config, read_config
+from pbp.referee.model.config import Config, RefereeSettings, find_config, read_config
 from pbp.referee.model.names import fold
 from pbp.wiki.errors import LoginFailed
 from pbp.wiki.login import Login
@@ -72,6 +73,7 @@ class Installation:
         self.dry = dry
         self.data = self.path(config.referee.data)
         self.journal = Journal(self.data, scratch=dry)
+        cache.keep_in(None if dry else self.data)
         self._wiki = wiki
         self._members: tuple[int, list[Person]] = 0, []
 
@@ -79,6 +81,8 @@ class Installation:
     def open(cls, named: Path | None, *, dry: bool = False) -> Self:
         """By the settings file that is named, or else the usual one."""
         settings = find_config(named)
+        # The settings name the data folder, so only the usual one can help to read them.
+        cache.keep_in(None if dry else settings.parent / RefereeSettings().data)
         return cls(read_config(settings), settings.absolute().parent, dry=dry)
 
     def __enter__(self) -> Self:

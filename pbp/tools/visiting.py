@@ -17,7 +17,6 @@ from pbp.referee.model.records import digest
 from pbp.referee.model.remarks import Tell
 from pbp.wiki.errors import Blocked, Captcha, LoginFailed, ServerFault, Unreachable
 from pbp.wiki.protocol import Poll
-from pbp.wikitext import compiled
 
 TROUBLES = "troubles"  # the note of those that have been reported, by page id
 # In a long run, a page whose turn comes later than this is polled again.
@@ -36,7 +35,6 @@ class Round:
         overrule: bool,
         secrets: bool,
     ) -> None:
-        compiled.keep_in(None if installation.dry else installation.data / "cache")
         self._installation, self._report = installation, report
         self._overrule, self._secrets = overrule, secrets
         self._moderators = installation.moderators()

@@ -18,11 +18,11 @@ from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup
 
+from pbp.core.cache import kept
 from pbp.core.errors import BadSettings, PbpError
-from pbp.core.files import read_text, read_toml
+from pbp.core.files import read_text, toml_tables
 from pbp.core.message import Medium, Message, Watcher
 from pbp.core.shipped import TEMPLATES
-from pbp.wikitext import compiled
 from pbp.wikitext.escape import escape
 
 LANGUAGES = ("en", "ru")
@@ -70,7 +70,7 @@ class _Loader(jinja2.BaseLoader):
             return environment.template_class.from_code(environment, code, globals or {})
         # Jinja works out filters of constants as it compiles, and they depend on these.
         setting = (str(environment.globals[one]) for one in ("language", "medium"))
-        code = compiled.kept(
+        code = kept(
             lambda: environment.compile(source, name), name, source, jinja2.__version__, *setting
         )
         return environment.template_class.from_code(environment, code, globals or {})
@@ -141,15 +141,16 @@ class Templates:
         for place in self._places(folder):
             for candidate in (f"{stem}.{self.language}.{suffix}", file):
                 if (place / candidate).is_file():
-                    return read_text(place / candidate)
+                    return read_text(place / candidate, often=True)
         english = self._places(folder)[-1] / f"{stem}.en.{suffix}"
-        return read_text(english) if english.is_file() else None
+        return read_text(english, often=True) if english.is_file() else None
 
     def _read_messages(self, folder: str) -> dict[str, str]:
         messages: dict[str, str] = {}
         for place in reversed(self._places(folder)):
             for file in sorted(place.glob("messages*.toml")):
-                for key, texts in compiled.kept(partial(read_toml, file), file).items():
+                text = read_text(file, often=True)
+                for key, texts in kept(partial(toml_tables, text, file), text).items():
                     if not isinstance(texts, dict) or {*map(type, texts.values())} - {str}:
                         reason = f"{key} is not a [table] of texts"
                         raise BadSettings(
@@ -201,7 +202,7 @@ def _grammar(language: str) -> tuple[list[str], dict[int, str]]:
         locale = Locale(language)
         return list(map(locale.plural_form, range(200))), dict(locale.months["format"]["wide"])
 
-    return compiled.kept(ask_babel, "grammar", language)
+    return kept(ask_babel, "grammar", language)
 
 
 def _is_markup(value: Any) -> bool:

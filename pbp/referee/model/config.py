@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 
 from pbp.core.durations import seconds
 from pbp.core.errors import BadSettings
-from pbp.core.files import read_toml
+from pbp.core.files import read_text, toml_tables
 from pbp.core.message import Message
 from pbp.core.settings import read_settings
 
@@ -80,7 +80,7 @@ def find_config(given: Path | None) -> Path:
 
 def read_config(path: Path) -> Config:
     """The checked settings, or BadSettings that names the file and the mistake."""
-    given = read_toml(path)
+    given = toml_tables(read_text(path, often=True), path)
     try:
         config = read_settings(_as_meant(given), Config)
         _check(config)

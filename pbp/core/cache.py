@@ -1,4 +1,4 @@
-"""Keeps compiled templates and parsed messages from run to run: making them is most of a ruling.
+"""Keeps from run to run what takes longer to make than a ruling does, such as compiled templates.
 
 Each is kept under a digest of its source, so nothing goes stale. The folder may be deleted.
 """
@@ -19,19 +19,17 @@ _MAKER = f"{__version__} {sys.version}".encode()
 _folder: Path | None = None
 
 
-def keep_in(folder: Path | None) -> None:
-    """Its parent must exist and be private, since what it holds is code."""
+def keep_in(data: Path | None) -> None:
+    """The data folder must exist and be private, since what is kept is code."""
     global _folder
-    _folder = folder
+    _folder = data and data.absolute() / "cache"
 
 
-def kept(make: Callable[[], T], *source: str | Path) -> T:
+def kept(make: Callable[[], T], *source: str | bytes) -> T:
+    """What `make` gives, which must depend on nothing but the source, and hold no secret."""
     if not _folder:
         return make()
-    try:
-        parts = [one.read_bytes() if isinstance(one, Path) else one.encode() for one in source]
-    except OSError:
-        return make()
+    parts = [one if isinstance(one, bytes) else one.encode() for one in source]
     file = _folder / sha256(b"\0".join([_MAKER, *parts])).hexdigest()[:32]
     with suppress(OSError):
         data = file.read_bytes()
