@@ -85,7 +85,8 @@ def test_click_still_has_each_text_that_is_translated():
     assert quoted - texts == set()
 
 
-def test_an_idle_run_loads_no_help_no_templates_and_no_game(club):
+def test_an_idle_run_loads_no_help_no_templates_and_no_game(club, monkeypatch):
+    monkeypatch.setenv("PBP_LANGUAGE", "ru")
     club.new()
     club.run()
     command = [sys.executable, "-X", "importtime", "-m", "pbp", "run"]
