@@ -76,7 +76,7 @@ class TemplateSheet(Sheet[View]):
     def draw(self, text: str, view: View, files: Collection[str]) -> str:
         if self._is_undrawn(text):
             return f"{self.create(view, files)}\n\n{text}"
-        page = self._render(view, files)
+        page = self._render(view, files, self._bare(view).regions)
         differing = _differing(text, page)
         for name in differing:
             text = set_region(text, name, page.regions[name])
@@ -190,7 +190,10 @@ class TemplateSheet(Sheet[View]):
         page = self._bare(view)
         return SeatTable(self.paper, "\n".join(page.regions.values())) if page.has_box else None
 
-    def _render(self, view: View, files: Collection[str]) -> _Rendering:
+    def _render(
+        self, view: View, files: Collection[str], known: Mapping[str, str] | None = None
+    ) -> _Rendering:
+        """`known` are this view's regions with other files, on which only pictures depend."""
         names: list[str] = []
         tables: list[OwnTable] = []
 
@@ -199,8 +202,9 @@ class TemplateSheet(Sheet[View]):
             if not re.fullmatch(rf"(?!{_BOX}$|{_MOVES}$|{_REFEREE})[\w.-]{{1,100}}", name):
                 self._refuse("bad_region_name", name)
             names.append(name)
+            text = known[name] if known and not name.startswith(_PICTURE) else str(caller())
             # Jinja drops the line break after {% endcall %}.
-            return Raw(region(name, str(caller()).strip("\n")) + "\n")
+            return Raw(region(name, text.strip("\n")) + "\n")
 
         def call_move_table(*given: Any, **named: Any) -> Raw:
             tables.append(OwnTable(self.paper, Asked(*given, **named)))

@@ -38,6 +38,7 @@ _TABLE_END = "\n|}\n"
 _MOST_CLOSERS = 1000
 
 
+@lru_cache(maxsize=2)  # each notice of a run asks about the same page
 def closers(text: str) -> str:
     """What to write on a new line after a text, so that what follows it is seen as normal."""
     ending = _end_of_region(text)

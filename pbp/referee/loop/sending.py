@@ -48,8 +48,6 @@ class Sender:
             batch = next_batch(due) or due[:1]
             tried.update(one.key for one in batch)
             self._send(batch)
-        if "talk" not in closed:
-            self._tidy()
         (pipeline.refused.add if published.outbox else pipeline.refused.discard)(Halt.UNSENT)
 
     def _send(self, batch: list[Notice]) -> None:
@@ -142,18 +140,19 @@ class Sender:
         if saved and saved.parent == pages.discussion.newest:
             pages.discussion.newest = saved.revision
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
         """Takes out of the talk page what would spoil the next person's post, and old replies."""
         pipeline, talk = self._pipeline, self._pipeline.pages.discussion
-        if talk.newest != talk.revision and self._is_full():
-            self._read()  # or a page on which every run posts would never be archived
-            talk = pipeline.pages.discussion
-        if talk.newest != talk.revision:
+        if "talk" in self._closed or Halt.TALK_CLOSED in pipeline.refused:
             return
         text = whole = disarm(talk.text, pipeline.shared.site.subst)
         if talk is not pipeline.pages.page and not talk.hidden:
             text = archived(whole, talk.revision, pipeline.publisher)
-        if text != talk.text or not talk.wikitext:
+        if talk.newest != talk.revision:
+            # The copy lacks the referee's latest notices, and every run may post one.
+            if text != whole and self._read() and talk.newest == talk.revision:
+                self.tidy()
+        elif text != talk.text or not talk.wikitext:
             reason = "referee.summary_tidied" if text == whole else "referee.summary_archived"
             words = pipeline.publisher.words.say(Message(reason), "summary")
             with suppress(Conflict, Denied, PageMissing):
@@ -162,12 +161,6 @@ class Sender:
                     talk.newest = saved.revision
             if text != whole and talk.newest != talk.revision:
                 self._read()  # the page's growth is measured from the copy, which is now too long
-
-    def _is_full(self) -> bool:
-        """As it was when it was last read."""
-        pages, publisher = self._pipeline.pages, self._pipeline.publisher
-        talk = pages.discussion
-        return talk is not pages.page and archived(talk.text, talk.revision, publisher) != talk.text
 
 
 def _added(text: str, batch: list[Notice], subst: tuple[str, ...]) -> str:

@@ -41,6 +41,8 @@ class Visit:
         published = self.pipeline.published
         level = self._rule_and_publish()
         self.finish(level=level)
+        if not self.pipeline.pages.deleted:
+            self.sender.tidy()
         filtered = any(isinstance(trouble, Filtered) for trouble in self.troubles)
         published.filtered = (published.filtered or self.pipeline.now) if filtered else 0
         left_over = self.troubles or published.outbox or self._unruled
