@@ -1,4 +1,4 @@
-"""pbp beside Pywikibot and bare HTTP, turn and turn about, with 20 games and with 200."""
+"""pbp beside Pywikibot, mwclient and bare HTTP, turn and turn about, with 20 games and with 200."""
 
 import json
 import sys
@@ -12,7 +12,11 @@ from scripts.benchmark.scale import multiply
 from scripts.localwiki.server import BOT_PASSWORD
 
 GAMES = 20
-_SCRIPTS = {"Pywikibot": "with_pywikibot.py", "bare HTTP": "with_bare_http.py"}
+_SCRIPTS = {
+    "Pywikibot": "with_pywikibot.py",
+    "mwclient": "with_mwclient.py",
+    "bare HTTP": "with_bare_http.py",
+}
 _WARM_UP = 2  # rounds that log in and fill caches, and are not counted
 
 _FAMILY = """
@@ -64,14 +68,14 @@ def _compare(arena: Arena, referee: Referee, rounds: int) -> None:
             arena.write(pages[name], arena.text(game.title))
             arena.write(told[name], arena.text("User talk:Bob"))
         let_moves_age()
-        order = names[number % 3 :] + names[: number % 3]
+        order = names[number % len(names) :] + names[: number % len(names)]
         for name in order:
             laps["one ruling", name].append(time(name, pages[name], told[name]))
             arena.check_saved(pages[name], "мимо" if name == "pbp" else "ruled")
         for name in order:
             laps["idle", name].append(time(name))
     heading = f"{len(games)} games, median of {rounds}"
-    row(heading, "seconds", "least", "CPU", "requests", "of Pywikibot", "of bare HTTP")
+    row(heading, "seconds", "least", "CPU", "requests", *(f"of {name}" for name in _SCRIPTS))
     for case in "idle", "one ruling":
         peers = [middle(laps[case, name][_WARM_UP:]).seconds for name in _SCRIPTS]
         for name in names:
