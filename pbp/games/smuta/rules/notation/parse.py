@@ -1,6 +1,5 @@
 """Reads a post into steps. It looks only at public facts."""
 
-import re
 from collections.abc import Callable
 from itertools import takewhile
 
@@ -11,6 +10,7 @@ from pbp.games.smuta.rules.notation.clauses import Clause, Cutter
 from pbp.games.smuta.rules.notation.decisions import DecisionReader
 from pbp.games.smuta.rules.notation.doubts import Doubt, Remark, needs
 from pbp.games.smuta.rules.notation.journal import is_year
+from pbp.games.smuta.rules.notation.lone import LoneWordReader
 from pbp.games.smuta.rules.notation.military import OTHERS, MilitaryReader
 from pbp.games.smuta.rules.notation.names import Lexicon, Word, visible
 from pbp.games.smuta.rules.notation.political import PoliticalReader
@@ -22,15 +22,10 @@ from pbp.games.smuta.rules.scenario import SEASONS
 
 MAX_LENGTH = 4000
 _HEADINGS = ("move", "roll", "play", "standing")  # verbs that may stand alone before a colon
-_STOPS = {"wait": ";", "pass": ";,\n"}  # those that set each word out as a step of a list
-_LISTED = {
-    verb: re.compile(rf"(?:[{stops}]|\b(?:then|and|затем|потом|и))[ *#-]*$", re.IGNORECASE)
-    for verb, stops in _STOPS.items()
-}
 _AT_PLACES = ("move", "attack", "take", "storm", "besiege", "recruit", "hold")
 
 
-class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
+class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader, LoneWordReader):
     """Has a method for each verb of the vocabulary."""
 
     def __init__(self, lexicon: Lexicon, game: Board, party: str) -> None:
@@ -41,7 +36,6 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
         self.explicit: set[Step] = set()  # those that could hardly be mere talk
         self._pronouns: dict[str, str] = {}
         self._denied: list[tuple[str, Doubt]] = []  # commanders told only what not to do
-        self._idle: list[tuple[Step, list[str], int]] = []  # each bare "wait" and "pass"
         self._named: set[str] = set()  # the people that the post has spoken of
 
     def read(self, text: str) -> list[Step]:
@@ -162,9 +156,9 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
         read: Callable[[Clause], Step | list[Step]] = getattr(self, f"_{clause.verb or 'verbless'}")
         found = read(clause)
         steps = [found] if isinstance(found, Step) else found
+        for step in steps if not headed else ():
+            self._note_if_lone(clause, step)
         self.steps += steps
-        if steps in ([Step("wait")], [passing("")]) and not headed:
-            self._idle.append((steps[0], clause.typed, len(self.steps) - 1))
         self.explicit.update(s for s in steps if _is_explicit(s, clause, self._named, headed))
         acting = [key for step in steps for key in step.who if key != OTHERS]
         self.subject = (
@@ -205,7 +199,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
         for key, doubt in self._denied:
             if not any(key in step.who for step in self.steps):
                 self._lose(doubt.error, doubt.words, [Step("hold", (key,))])
-        self._settle_idle_words()
+        self._settle_lone_words()
         self._settle_marches(self.explicit)
         self._settle_combat_cards()
         player = self.game.players[self.party]
@@ -224,18 +218,6 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader):
             for number, step in enumerate(self.steps)
             if step.verb not in ("wait", "pass", "hold") or step not in self.steps[:number]
         ]
-
-    def _settle_idle_words(self) -> None:
-        """Beside other steps, "Wait, …" and «Жду!» are talk unless they are set out as a step."""
-        for step, words, number in self._idle:
-            if all(other.verb in (step.verb, "season") for other in self.steps):
-                continue
-            start = next((word.start for word in words if isinstance(word, Word)), 0)
-            is_listed = _LISTED[step.verb].search(self.text[:start] if number else "")
-            is_first = self.text.lower().startswith(tuple(words[0] + c for c in _STOPS[step.verb]))
-            if not (is_listed or is_first) and step in self.steps:
-                self.steps.remove(step)
-                self._lose(needs("plain_step", Remark), words)
 
     def _verbless(self, clause: Clause) -> Step | list[Step]:
         if self.party in self.game.state.questions:
