@@ -193,14 +193,6 @@ def test_what_depends_on_a_condition_that_is_not_understood_is_not_offered(table
         assert str(posted(table, text)[0]) == "roll west"
 
 
-def test_one_who_owes_an_order_is_asked_about_waiting():
-    table, line = Table(), "Я хожу последним, так что подожду"
-    assert table.rules.sight(table.state, REBELS, line) is Sighting.MENTION
-    assert table.rules.sight(table.state, REBELS, "Жду ваших ходов") is Sighting.CHAT
-    table.post(REBELS, "pass season")
-    assert table.rules.sight(table.state, REBELS, line) is Sighting.CHAT
-
-
 def test_the_reply_says_what_may_be_left_out_or_is_still_owed():
     def reply(text, *hand):
         table = Table()

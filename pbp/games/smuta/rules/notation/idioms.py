@@ -41,7 +41,8 @@ _AGAIN = (
     r"(?:[;,]|and|then|и|потом|, and|, и|, then) (?:again|once more|one more(?: time)?"
     r"|another(?: one)?|еще(?: раз| один| разок| один раз)?|снова|опять)"
 )
-_WAIT = r"(?:wait|waiting|жду|подожду|выжду|выжидаю)"
+_WAIT = r"(?:wait|жду|подожду)"
+_OTHERS = r"(?:(?:the )?(?:others|rest)|every(?:one|body)(?: else)?)"
 _SEE = (
     r"(?:(?:see|watch) (?:what|how|the)(?: \w+){1,5}?(?= [;,]| so |$)"
     r"|(?:по)?смотр\w+(?: ,)? (?:что|как|на|чужие)(?: \w+){1,4})"
@@ -121,7 +122,18 @@ _TABLE = (
     (r"(?:a )?(?:couple|pair)(?: of)?|пар[ау]|парочку", "two"),
     (r"both copies|обе (?:копии|штуки)", "x2"),
     (r"(?:costs?|costing|цена|ценой) (\d+)(?: legit\w*| лг)?", r"\1 legitimacy"),
-    (rf"{_WAIT} (?:for (?:my turn|(?:the )?others)|and see|остальных|(?:своей )?очереди)", "wait"),
+    # Waiting for one's turn.
+    (
+        r"waiting|await|hold off|bide my time|(?:think i ll|gonna|(?:prefer|choose|going) to) wait"
+        r"|^i d rather wait|^(?:я )?лучше подожду|подождем|обожду|погожу|повременю|выжду|выжидаю"
+        r"|ожидаю|(?<!не )дождусь|(?:буду|хочу|решила?|предпочитаю) (?:подо)?ждать",
+        "wait",
+    ),
+    (
+        rf"{_WAIT} (?:(?:for |until |till )?my turn|for {_OTHERS}(?: to (?:move|go)(?: first)?)?"
+        r"|and see|остальных|(?:своей )?очереди|своего хода)",
+        "wait",
+    ),
     (rf"{_WAIT}(?: ,| and| и| to)?(?: \w+){{0,2}}? {_SEE}", "wait"),
     (rf"{_SEE}(?: ,)?(?: \w+){{0,4}} {_WAIT}", "wait"),
     (rf"^(?:i ll |я |сначала )*{_SEE}(?= ;$|$)", "wait"),

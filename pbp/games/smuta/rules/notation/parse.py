@@ -45,7 +45,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader, Lone
         for words, linked, stretches in sentences(self.lexicon, self.players, self.text):
             self.stretches, self.linked = stretches, linked
             self.subject = self.subject if linked else ()
-            self._hedged(self._undated(words))
+            self._hedged(self._without_waiting(self._undated(words)))
             longest = max((len(s.who + s.what + s.where) for s in self.steps), default=0)
             _require_short(len(self.steps) <= MAX_STEPS and longest <= MAX_LIST)
         self.typed = ()

@@ -35,6 +35,11 @@ class StepReader:
         self.meetings: list[tuple[str, str]] = []  # who is to be joined, and where
         self.subject: Ids = ()  # whom the sentence has been about so far
 
+    def names_own(self, words: Sequence[str]) -> bool:
+        """Whether they name a card, a region or one of the author's commanders."""
+        names = self.lexicon.scan(words, self.own)
+        return any(name.table in ("cards", "regions") or name.keys[0] in self.own for name in names)
+
     def _doubt(self, error: Refusal) -> None:
         self.doubts.append(Doubt(error, self.typed))
 

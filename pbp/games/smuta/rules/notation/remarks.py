@@ -8,10 +8,10 @@ from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import parts
 from pbp.games.smuta.rules.notation.decisions import closest_to_condition
 from pbp.games.smuta.rules.notation.doubts import Condition, Question, Remark, needs
-from pbp.games.smuta.rules.notation.names import Word, fold, span
+from pbp.games.smuta.rules.notation.names import Word, fold, span, split
 from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.runs import LEADING, runs
-from pbp.games.smuta.rules.notation.smalltalk import Setting, aside_at, is_small_talk
+from pbp.games.smuta.rules.notation.smalltalk import Setting, aside_at, is_small_talk, will_wait
 from pbp.games.smuta.rules.notation.vocabulary import (
     AND,
     DENIALS,
@@ -21,7 +21,7 @@ from pbp.games.smuta.rules.notation.vocabulary import (
     VALUES,
     VERBS,
 )
-from pbp.games.smuta.rules.notation.wording import is_known
+from pbp.games.smuta.rules.notation.wording import is_known, without_last_joint
 from pbp.games.smuta.rules.orders import WAR, Step
 from pbp.games.smuta.rules.scenario import TABLES
 from pbp.games.smuta.rules.speech import say
@@ -76,6 +76,26 @@ class RemarkReader(StepReader):
             self._doubt(needs("statement", Question))
             self._plain([word for word in words if word != "?"])
 
+    def _without_waiting(self, words: list[str]) -> list[str]:
+        """For "I'll wait for Ann to move", the offer is "wait", and not a march."""
+        kept: list[str] = []
+        for part, joint in parts(words):
+            if self._may_mean_wait(part):
+                self.typed = [Word.like(",", *self._as_typed(part))]
+                self._doubt(needs("plain_wait"))
+                self.steps.append(Step("wait"))
+            else:
+                kept += [*part, joint] if joint else part
+        return without_last_joint(kept)
+
+    def _may_mean_wait(self, part: list[str]) -> bool:
+        """Whether it speaks of waiting in more words than can be read, and of no other step."""
+        is_plain = [VERBS.get(word) for word in part if word not in FILLERS] == ["wait"]
+        if is_plain or "?" in part or ("rather" in part and self.steps):
+            return False
+        typed = split(self.text[slice(*span(self._as_typed(part)))])
+        return will_wait(typed) and not self.names_own(part)
+
     def _take_back_branch(self, steps: int, doubts: int) -> None:
         """Before "otherwise", words that were not understood are likely to be a condition."""
         unread = [d for d in self.doubts[doubts:] if not isinstance(d.error, Condition)]
@@ -110,14 +130,17 @@ class RemarkReader(StepReader):
             if joint in AND:
                 setting = setting._replace(goes_on=True)
             found += [] if lost and not kept else [*(kept if lost else part), joint]
-        found = [word for word in found if word]
-        return found[:-1] if found and (found[-1] == "," or found[-1] in AND) else found
+        return without_last_joint([word for word in found if word])
+
+    def _as_typed(self, part: list[str]) -> list[Word]:
+        """With the words that idioms have changed or taken away."""
+        start, end = span(part)
+        around = [s for s in self.stretches if s[0].start < end and start < s[-1].end]
+        return [word for stretch in around for word in stretch]
 
     def _pieces(self, part: list[str]) -> Iterator[tuple[list[str], list[Word]]]:
         """Each step or remark of a part, with all that was typed for it."""
-        start, end = span(part)
-        around = [s for s in self.stretches if s[0].start < end and start < s[-1].end]
-        typed = [word for stretch in around for word in stretch]
+        typed = self._as_typed(part)
         cut: list[list[str]] = []
         for run in runs(self.lexicon, self.own, part):
             at = aside_at(self.lexicon, run, typed)
@@ -167,9 +190,7 @@ class RemarkReader(StepReader):
             if len(kept) != len(part) and not kept:
                 found[-1:] = [","] if found else []
             found += [*kept, joint] if kept and joint else kept
-        while found and (found[-1] == "," or found[-1] in AND):
-            found.pop()
-        return found
+        return without_last_joint(found)
 
     def _is_place(self, words: list[str]) -> bool:
         return bool(words) and self.lexicon.find(words, ["places"])[0] == len(words)
@@ -200,7 +221,7 @@ class RemarkReader(StepReader):
             is_step = is_step and is_lone
             error = self._strange(strange[0], kept) if is_step else needs("no_remark", Remark)
             # Talk that only touches on a verb or a town needs no example of a step.
-            own = any(n.table in ("cards", "regions") or n.keys[0] in self.own for n in names)
+            own = self.names_own(kept)
             is_aimed = names and any(word in VERBS or word in TOWARDS for word in kept)
             is_near = own or is_aimed or is_lone or "fight" in map(VALUES.get, kept)
             self._lose(error, [Word.like(",", *part), *(kept if is_near else ())])

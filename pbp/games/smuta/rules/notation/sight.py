@@ -54,7 +54,7 @@ def _means_to_wait(reader: Reader) -> bool:
 def _is_spoilt_step(reader: Reader, doubt: Doubt) -> bool:
     """Whether words that gave no step have enough of one's own names to deserve a question."""
     names = reader.lexicon.scan(doubt.words, reader.own)
-    own = any(name.table in ("cards", "regions") or name.keys[0] in reader.own for name in names)
+    own = reader.names_own(doubt.words)
     is_talk = isinstance(doubt.error, Remark | AboutRival)
     is_talk = is_talk or any(word in SEASON_WORDS for word in doubt.words)  # a plan for later
     is_full = names[1:] or any(word in VERBS for word in doubt.words)

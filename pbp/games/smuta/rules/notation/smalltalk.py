@@ -31,7 +31,7 @@ _PLAIN = re.compile(
     r"|формир\w+|верб\w+|holds?|(?:holds?|stays?) (?:positions?|put)|стоять|стоим"
     r"|storm\w*|assaults?|штурм\w*|.*siege.*|.*оса[дж].*|contests?|спор|оспор\w+|оспарива\w+"
     r"|enthrone|венча\w+|корон\w+|play\w*|uses?|casts?|\w*[иы]гр\w+|использ\w+|применя\w+"
-    r"|pass|passes|passing|пас\w*|пропускаю|.*nothing|.* out|ничего .*|.*wait.*|\w*жду.*|выжидаю.*"
+    r"|pass|passes|passing|пас\w*|пропускаю|.*nothing|.* out|ничего .*|.*wait.*|жду.*|ожидаю.*"
     r"|.*(?:see|watch|смотр).*"
 )
 _NEED_A_NAME = ("roll", "trade", "discard", "standing", "choose", "campaign", "join")
@@ -49,6 +49,16 @@ _WHEREABOUTS = re.compile(
     r"\b(?:(?:i a?m|we a?re) (?:in|on|at)|(?:я|мы) (?:в|во|на) \w+[еи]|привет (?:с|со|из)"
     r"|(?:hi|hello) to the)\b"
 )
+# "I'll wait…" is the author's own choice, as «жду ваших ходов» and "can't wait" are not.
+_WILL_WAIT = re.compile(
+    r"\b(?:(?:(?:i|we)(?: (?!t |not |never )\w+){0,2} (?:ll|will|shall|rather|to)|let me|gonna)"
+    r"(?: just| probably)? (?:a?wait|hold off|bide|go last|(?:move|order|decide) (?:last|after"
+    r"|\w+ my turn))|let (?:\w+ ){1,2}(?:go|move) first"
+    r"|(?:^|i a?m )waiting(?:$| (?:for|until|till) (?!you).*(?:moved?|moves|turn))"
+    r"|(?<!не )(?:подожд(?:у|ем)|обожду|погожу|повременю|выжду|выжида(?:ю|тельн\w+)|дождусь"
+    r"|жду хода|(?:буду|хочу|решила?|предпочитаю) (?:подо)?ждать|[сп]?о?хожу (?:последн\w+|после)"
+    r"|(?:\w*хожу|отдам(?: приказ)?) в свою очередь|пропущу \w+ вперед))\b"
+)
 _MARKS = {":", "he", "not", "rather", "combat"}
 _SELF = ("я", "мы", "m", "am")
 
@@ -59,6 +69,11 @@ class Setting(NamedTuple):
     verb: str  # of the step that they may be more of
     has_subject: bool  # a commander is being spoken of
     goes_on: bool  # these words follow his bare name, "and" or "then"
+
+
+def will_wait(typed: Sequence[str]) -> bool:
+    """Whether the author says, in whatever words, that they put off their order."""
+    return bool(_WILL_WAIT.search(" ".join(typed)))
 
 
 def aside_at(lexicon: Lexicon, run: list[str], typed: Sequence[Word]) -> int:
@@ -90,7 +105,7 @@ def is_small_talk(
     is_value = setting.verb == "standing" and verbs[0] in VALUES and not typed[1:]
     if verb == "roll" and run[-1] == "все" and names:
         return True  # all the legitimacy, or "that is all"
-    if names[1:] or verb in _NEED_A_NAME or is_value:
+    if names[1:] or verb in _NEED_A_NAME or is_value or (verb == "wait" and will_wait(typed)):
         return False
     if values & {"all", "others", "season"}:
         return verb == "wait" and "season" not in values

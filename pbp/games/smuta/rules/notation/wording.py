@@ -80,11 +80,15 @@ def sentences(lexicon: Lexicon, players: Names, text: str) -> Iterator[Sentence]
             # A question ends its sentence.
             if word != "?":
                 continue
-        while run and (run[-1] == "," or run[-1] in AND):
-            run.pop()
-        if run:
+        if run := without_last_joint(run):
             yield Sentence(run, linked, stretches)
         run, linked = [], word in THEN
+
+
+def without_last_joint(words: list[str]) -> list[str]:
+    while words and (words[-1] == "," or words[-1] in AND):
+        words = words[:-1]
+    return words
 
 
 def _spaces(found: re.Match[str]) -> str:
