@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 from pbp.core.errors import Ambiguous, Unreadable
@@ -29,6 +29,7 @@ _COMPASS = re.compile("(north|south)-west|south-east|северо-запад")
 # Words in their own right, which are never short for a name.
 _NO_PREFIX = ("без", "под", "про", "nor")
 _NO_NAMES = {*VERBS, *VALUES, *FILLERS, *COUNTS, *AND, *MARKERS, "город"}
+_SOUNDALIKES = str.maketrans("jy", "ii")
 _LOOKALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 _ADJECTIVE = re.compile("(ий|ый|ой|ая|яя|ое|ее|ие|ые|их)$")
 _ADJECTIVE_ENDINGS = "ий ый ой ая яя ое ее ие ые их ых ого его ому ему им ым ом ем ую юю ей ими ыми"
@@ -81,28 +82,11 @@ def split(text: str, ids: Collection[str] = ()) -> list[Word]:
     return words
 
 
-def slips(word: str) -> Iterator[str]:
-    """What may have been meant: one letter wrong in a long word, or i, j and y in a short one."""
-    letters = "abcdefghijklmnopqrstuvwxyz" if word.isascii() else "абвгдежзийклмнопрстуфхцчшщыьэюя"
-    for at in range(1, len(word) if len(word) < 30 else 0):
-        head, tail = word[:at], word[at:]
-        if len(word) + 1 >= _SHORTEST_SLIP:
-            yield from (head + letter + tail for letter in letters)
-        if len(word) >= _SHORTEST_SLIP:
-            yield from (head + tail[1:], head + tail[1:2] + tail[0] + tail[2:])
-            yield from (head + letter + tail[1:] for letter in letters)
-        elif tail[0] in "ijy":
-            yield from (head + letter + tail[1:] for letter in "ijy")
+def _distance(one: str, other: str) -> int:
+    """How many letters are wrong, missing, spare or swapped."""
+    from rapidfuzz.distance import OSA  # slow to load, and most posts have no misprint
 
-
-def _edits(one: str, other: str, most: int = 3) -> int:
-    """How many letters are wrong, missing, spare or swapped, counting no further than `most`."""
-    while one and other and one[0] == other[0]:
-        one, other = one[1:], other[1:]
-    if not (one and other) or abs(len(one) - len(other)) >= most or most == 1:
-        return min(max(len(one), len(other)), most)
-    ways = [(1, 1), (1, 0), (0, 1), *[(2, 2)] * (one[:2] == other[1::-1])]
-    return 1 + min(_edits(one[a:], other[b:], most - 1) for a, b in ways)
+    return OSA.distance(one, other)
 
 
 def _without_false(name: str) -> Iterator[str]:
@@ -115,6 +99,7 @@ def _one_script(word: str) -> str:
     return word if word.isascii() else word.translate(_LOOKALIKES)
 
 
+@cache
 def forms(word: str) -> set[str]:
     """More than the grammar has, which does no harm: the rest are not words."""
     if word.isascii() or len(word) < 3:
@@ -239,6 +224,22 @@ class Lexicon:
         names = [self.scenario.name(key) for key in keys[:6]]
         return Ambiguous(Message("smuta.ambiguous", word=" ".join(typed), names=names))
 
+    def slips(self, token: str) -> list[str]:
+        """Verbs and names that differ by one letter if long, or by an i, j or y if short."""
+        first, sound = token[0], token.translate(_SOUNDALIKES)
+        names = (form for word in self._having if word[0] == first for form in forms(word))
+        alike = (
+            word
+            for word in {*VERBS, *self.table_of, *names}
+            if word[0] == first
+            and abs(len(word) - len(token)) <= 1
+            and (
+                max(len(word), len(token)) >= _SHORTEST_SLIP
+                or word.translate(_SOUNDALIKES) == sound
+            )
+        )
+        return sorted(word for word in alike if _distance(token, word) == 1)
+
     def near(
         self, token: str, tables: Collection[str], words: Collection[str]
     ) -> dict[str, Message | str]:
@@ -249,11 +250,10 @@ class Lexicon:
                 known |= {word: self.scenario.name(key) for word in name if word not in known}
         most = 2 if len(token) > _SHORTEST_SLIP else 1
         slipped = {
-            word: min(_edits(token, form) for form in ([word] if word in words else forms(word)))
+            word: min(_distance(token, form) for form in ([word] if word in words else forms(word)))
             for word in known
             if word[0] == token[0]
             and abs(len(word) - len(token)) <= 3
-            and len(set(token) - set(word)) <= most + 2
             and len(word) > 3
             and (len(token) > 3 or (len(token) == 3 and word == token + token[-1]))
         }

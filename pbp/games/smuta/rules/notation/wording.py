@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from pbp.boards import Names
 from pbp.games.smuta.rules.notation.idioms import IDIOMS
-from pbp.games.smuta.rules.notation.names import Lexicon, Word, forms, slips, split
+from pbp.games.smuta.rules.notation.names import Lexicon, Word, forms, split
 from pbp.games.smuta.rules.notation.vocabulary import (
     AND,
     SHORTEST_VERB,
@@ -127,11 +126,8 @@ def subjects_of(word: str) -> set[str]:
     return {
         key
         for name, key in SUBJECT_WORDS.items()
-        if word in _forms(name) or (len(word) > 2 and name.startswith(word))
+        if word in forms(name) or (len(word) > 2 and name.startswith(word))
     }
-
-
-_forms = cache(forms)
 
 
 def _plain(lexicon: Lexicon, words: list[Word]) -> list[Word]:
@@ -159,7 +155,7 @@ def _respelt(lexicon: Lexicon, word: Word) -> Word:
         return word
     if len(word) > 4 and word.endswith("s") and lexicon.knows(word[:-1]):  # "Blessings", "mercs"
         return Word.like(word[:-1], word)
-    near = sorted(one for one in slips(word) if one in VERBS or lexicon.knows(one, whole=True))
+    near = lexicon.slips(word)
     meanings = {VERBS.get(one) or lexicon.bases(one) for one in near}
     # One letter tells "attacks" from "attacked", and «атакуют» from «атакуем».
     is_ending = any(one in VERBS and one[:-2] == word[: len(one) - 2] for one in near)
