@@ -4,7 +4,7 @@ A pattern is matched against whole words in lower case, with one space between t
 any stop. They are tried in order, so an earlier one may prepare the way for a later.
 """
 
-import re
+from pbp.games.smuta.rules.notation.patterns import Pattern
 
 _END = r"(?= [;,]|$)"
 _START = r"(?:^|(?<=[;,] ))"
@@ -379,4 +379,4 @@ _TABLE = (
         "",
     ),
 )
-IDIOMS = [(re.compile(rf"(?<!\S)(?:{pattern})(?!\S)"), plain) for pattern, plain in _TABLE]
+IDIOMS = [(Pattern(pattern), plain) for pattern, plain in _TABLE]

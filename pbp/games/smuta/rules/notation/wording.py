@@ -133,7 +133,7 @@ def subjects_of(word: str) -> set[str]:
 def _plain(lexicon: Lexicon, words: list[Word]) -> list[Word]:
     line = " ".join(words)
     for pattern, plain in IDIOMS:
-        found = list(pattern.finditer(line))
+        found = pattern.find(line)
         for idiom in reversed(found):
             start = line.count(" ", 0, idiom.start())
             end = start + idiom[0].count(" ") + 1
