@@ -150,6 +150,7 @@ OLDER = """{% for season in recent[1:] %}
 {{ season_log(season, log[season]) }}
 {% endfor %}
 """
+NEWER = swap("{% for season in recent %}", "{% for season in recent[:1] %}")
 HONEST = {
     "mafia: every word": [every_word],
     "mafia: other verbs": [swap("is killed", "dies at the hands of the mafia", "погибает", "убит")],
@@ -188,9 +189,11 @@ HONEST = {
     ],
     "smuta: no reference": [swap('region("reference") %}\n{{ reference() }}', 'region("x") %}')],
     "smuta: a shorter log": [
-        swap("{% for season in recent %}", "{% for season in recent[:1] %}"),
+        NEWER,
         swap("{% for year, seasons in years %}", OLDER + "{% for year, seasons in years %}"),
     ],
+    "smuta: the newer season alone": [NEWER],
+    "smuta: the newer season in other words": [NEWER, every_word],
     "smuta: oldest first": [swap("for season in seasons", "for season in seasons|sort")],
     "smuta: towns in a list": [swap("{{ place.name|bold if", "\n\n* {{ place.name|bold if")],
 }
@@ -253,6 +256,10 @@ CROOKED = {
         swap("t('now', date=view.date", "t('now', date=scenario.date(view.season + 1)")
     ],
     "smuta: a line of the log": [swap("in paragraphs %}", "in paragraphs if not inner %}")],
+}
+CROOKED |= {
+    f"{case}, in the newer season alone": [*CROOKED[case], NEWER]
+    for case in ("smuta: a die", "smuta: a line of the log")
 }
 
 

@@ -6,7 +6,7 @@ New wording treats alike all the lines that our templates write alike, and it ke
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from pbp.core.message import Message
@@ -295,16 +295,18 @@ def _misplaced(pairs: list[_Pair], ours: list[Line]) -> Iterator[_Finding]:
 
 
 def _left_out(pairs: list[_Pair], ours: list[Line]) -> Iterator[_Finding]:
-    """A list may be left out, or its oldest lines, but not a line here and there."""
+    """A list may be left out, or cut short at either end, but not lack a line here and there."""
     shown = {pair.true for pair in pairs}
-    begun = set()
-    for line in ours:
-        if line.turns and line.facts:
-            kind = line.loop, line.facts[0].place
-            if line in shown:
-                begun.add(kind)
-            elif kind in begun:
-                yield _Finding(line, None)
+    lists = defaultdict(list)
+    for line in (one for one in ours if one.turns and one.facts):
+        lists[line.loop, line.facts[0].place].append(line)
+    for lines in lists.values():
+        # A line that a list repeats may have been paired with any of its copies.
+        kept = sorted(line.tokens for line in lines if line in shown)
+        stretches = (lines[at : at + len(kept)] for at in range(len(lines)))
+        if all(sorted(line.tokens for line in stretch) != kept for stretch in stretches):
+            rest = dropwhile(lambda line: line not in shown, lines)
+            yield _Finding(next(line for line in rest if line not in shown), None)
 
 
 def _silence(pairs: list[_Pair], every: list[Line], agreed: set[str]) -> Iterator[_Finding]:
