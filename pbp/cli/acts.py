@@ -32,7 +32,8 @@ def _do(config: Path | None, page: str, act: Callable[[Acts], None]) -> None:
 def place(page: str, name: str, cells: tuple[str, ...], config: Path | None) -> None:
     """Record a placement, or another secret order, that a player told you.
 
-    Leave CELLS out to type them unseen, so that they stay out of the shell's history.
+    Leave CELLS out to type them unseen, so that they stay out of the shell's history. If a listed
+    moderator plays in the game, the other players must seal their own.
 
     \b
     pbp place "Our game" Ann

@@ -136,6 +136,25 @@ def test_the_shell_needs_that_consent_too(real):
     assert game.status["state"] == "playing"
 
 
+def test_the_shell_takes_no_secret_order_for_a_moderators_opponent(club):
+    game = club.new(placed=False, players=("Ann", "Mod"))
+    refusal = game.do("place", "Ann", ANN, code=1).output
+    assert ("A moderator plays in this game" in refusal, ANN in refusal + game.talk) == (1, 0)
+    game.do("place", "Mod", BOB)
+    assert game.status["waiting_for"] == ["Ann"]
+    game.seal("Ann", ANN)
+    club.run()
+    assert "Ходит Ann" in game.text
+
+
+def test_the_shell_takes_no_secret_order_where_two_moderators_play(club):
+    club.stage.account("Ann")
+    club.configure(referee={"moderators": ["Mod", "Ann"]})
+    game = club.new(placed=False, players=("Ann", "Mod"))
+    for seat in "Ann", "Mod":
+        assert "A moderator plays in this game" in game.do("place", seat, ANN, code=1).output
+
+
 def test_he_cannot_type_a_move_into_his_opponents_cell(real):
     game = real.new(players=("Ann", "Mod"))
     game.fire("Ann", VOLLEY, "Mod")

@@ -40,6 +40,7 @@ class Club:
 
     def configure(self, **tables):
         self.config = self.stage.config(self.folder, **tables)
+        self.moderators = tables.get("referee", {}).get("moderators", ())
 
     @property
     def env(self):
@@ -76,10 +77,15 @@ class Club:
         if game == "civil-war" and self.stage.language == "en":
             options = ("--set=rows=cyrillic", *options)  # as the cells in these tests are
         self.pbp("new", game, title, *(f"--player={player}" for player in players), *options)
-        if placed:
-            for player, cells in zip(players, (ANN, BOB), strict=True):
-                self.pbp("place", title, player.partition("=")[0], cells)
-        return Match(self, title)
+        match = Match(self, title)
+        for player, cells in zip(players, (ANN, BOB), strict=True) if placed else ():
+            if any(other in self.moderators for other in players if other != player):
+                match.seal(player, cells)
+                if player == players[-1]:
+                    self.run()
+            else:
+                match.do("place", player.partition("=")[0], cells)
+        return match
 
 
 class Match:
@@ -140,6 +146,14 @@ class Match:
 
     def post(self, text, user):
         return self.stage.append(self.stage.talk(self.title), text, user)
+
+    def seal(self, seat, order):
+        """Seals an order and posts it from the account of the seat's name."""
+        stage, name = self.stage, "api" if "api" in self.stage.table else "folder"
+        where = f"--{name}={stage.table[name]}", f"--referee={stage.referee}"
+        return self.post(
+            f"{pbp('seal', self.title, seat, order, *where).stdout.strip()} ~~~~", seat
+        )
 
     def do(self, command, *arguments, **more):
         return self.club.pbp(command, self.title, *arguments, **more)

@@ -157,13 +157,20 @@ class Acts(Struct, frozen=True):
         self._enter("order", seat, text=self._legal(seat, text, Channel.OPEN))
 
     def place(self, name: str, text: str) -> None:
-        match, seat = self.judge.match, self._seat(name)
+        match, seat = self.judge.match, self.seat_to_place(name)
         # Otherwise a late placement would be taken for a move, which cannot be taken back.
         secret = any(duty.secret for duty in match.duties) or match.rules.letter(match.state, seat)
         self._require(bool(secret or match.outcome), "not_secret")
         order = self._legal(seat, text, Channel.TOLD)
         self._require(len(order.encode()) <= match.rules.sealed_size, "too_long")
         self.judge.enter(orders.told_entry(match, self._entry("order", seat, text=order)))
+
+    def seat_to_place(self, name: str) -> str:
+        """An act that needs consent cannot be a secret: asking for it would publish it."""
+        seat = self._seat(name)
+        key = "place_by_opponent" if self.source else "place_from_shell"
+        self._require(not self._needs_consent(self._entry("order", seat)), key, seat=seat)
+        return seat
 
     def undo(self) -> None:
         # A moderator who sees no answer to the line may well ask again in the shell.
@@ -187,17 +194,21 @@ class Acts(Struct, frozen=True):
     def _enter(self, kind: Kind, seat: str = "", **more: Any) -> None:
         self._require(kind in ("undo", "reveal") or not self.judge.match.outcome, "game_over")
         entry = self._entry(kind, seat, **more)
-        # The shell does not say which moderator is at it, so any that plays needs consent.
-        people = [self.source.author] if self.source else self.judge.shared.moderators
-        own = [seat for seat in map(self._plays, people) if seat]
-        if self.by == "moderator" and own and self._needs_consent(entry, own):
-            self._ask_consent(entry, own[0] if len(own) == 1 else "")
+        if self._needs_consent(entry):
+            self._ask_consent(entry, self._own_seats[0] if len(self._own_seats) == 1 else "")
         else:
             self.judge.enter(entry)
 
-    def _needs_consent(self, entry: Entry, own: list[str]) -> bool:
-        situation = self.judge.situation
-        if entry.kind in ("forfeit", "order", "vacate") and own == [entry.seat]:
+    @property
+    def _own_seats(self) -> list[str]:
+        """The shell does not say which moderator is at it, so any that plays needs consent."""
+        people = [self.source.author] if self.source else self.judge.shared.moderators
+        return [seat for seat in map(self._plays, people) if seat]
+
+    def _needs_consent(self, entry: Entry) -> bool:
+        situation, own = self.judge.situation, self._own_seats
+        for_self = entry.kind in ("forfeit", "order", "vacate") and own == [entry.seat]
+        if self.by == "player" or not own or for_self:
             return False
         # Whoever has let the grace run out, or has no page to agree on, would never answer.
         absent = entry.kind in ("forfeit", "vacate") and entry.seat in situation.overdue

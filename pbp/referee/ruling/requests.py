@@ -145,10 +145,7 @@ def _place(judge: Judge, move: Move, rest: str) -> None:
     posts[:] = [one for one in posts if one not in sealed]
     envelopes = [envelope for one in sealed for envelope in find_envelopes(one.text)]
     name, more = split_seat(match.seats, rest, seats_by_account(match))
-    seat = find_seat(match.seats, name)
-    # Consent is no way out here: asking for it would publish the secret.
-    if move.seat in match.seats and move.seat != seat:
-        raise Illegal(Message("referee.place_by_opponent", seat=seat))
+    seat = Acts(judge, move.source).seat_to_place(name)
     if more or len(envelopes) != 1:
         raise Illegal(Message("referee.place_sealed", seat=seat, exposed=bool(more)))
     context = seat_context(match.page_id, seat)
