@@ -24,6 +24,20 @@ _ABOUT_SEATS = frozenset({"key", "replace", "extend", "vacate"})
 _ABOUT_THE_JOURNAL = frozenset(
     {"pause", "resume", "ask", "ask_undo", "consent", "undo", "deadline", "away"}
 )
+_FOR_A_SEAT = frozenset(
+    {
+        "default",
+        "expose",
+        "key",
+        "resign",
+        "forfeit",
+        "offer",
+        "consent",
+        "away",
+        "replace",
+        "vacate",
+    }
+)
 
 
 class DieNeeded(Exception):
@@ -113,7 +127,8 @@ class Match:
         return Snapshot(__version__, *so_far, self.paused, dict(self.keys), state)
 
     def add(self, entry: Entry) -> None:
-        """Plays an entry, with no check."""
+        """Plays an entry, with no check but that its seat is there."""
+        self.check_seat(entry)
         if entry.kind in _ABOUT_THE_JOURNAL:
             self._administer(entry)
         else:
@@ -126,6 +141,15 @@ class Match:
         period = self.rules.dice_period(self.state)
         if period != self.periods[-1].name and not self.outcome:
             self.periods.append(Period(period, len(self.entries)))
+
+    def check_seat(self, entry: Entry) -> None:
+        """Raises LookupError for a seat that the game lacks. Rules trust the one that they get."""
+        # Anybody may write in a prose game, and its clock gives orders too.
+        needs_one = entry.kind in _FOR_A_SEAT or (
+            entry.kind == "order" and not isinstance(self.rules, Prose)
+        )
+        if (entry.seat or needs_one) and entry.seat not in self.accounts and entry.kind != "join":
+            raise LookupError(entry.seat)
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -25,7 +25,6 @@ _KINDS = {
     "clock": {"default", "forfeit", "end", "draw", "reveal"},
     "computer": {"order"},
 }
-_FOR_A_SEAT = {"order", "default", "forfeit", "replace", *_PLAYERS}
 
 
 class Audit:
@@ -92,7 +91,8 @@ class Audit:
         match, kind, by = self.match, entry.kind, entry.by
         secret = kind == "order" and entry.channel is not Channel.OPEN
         adopted = number <= self.notices.adopted
-        seated = entry.seat in match.accounts or not (entry.seat or kind in _FOR_A_SEAT)
+        match.check_seat(entry)
+        seated = True
         if kind == "join":
             free = entry.seat in match.gone or entry.seat not in match.accounts
             seated = free and entry.accounts == (entry.source and entry.source.author,)

@@ -147,8 +147,6 @@ class PageWalk:
         # The journal's own check says what is wrong with an entry that cannot be played.
         with suppress(Exception):
             for entry in self.notices.entries[len(self._match.entries) : count]:
-                if entry.kind == "order" and entry.seat not in self._match.accounts:
-                    break
                 with self._match.all_or_nothing():
                     self._match.add(entry)
                     self._note_frame()
