@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from pbp.core.errors import Illegal
 from pbp.core.message import Message
 from pbp.journal.entries import Entry, Person, Source
-from pbp.referee.loop.telling import Teller
 from pbp.referee.model import orders
-from pbp.wiki.folder import FolderWiki
 from tests.proof.crook import cheat, first_false
 from tests.proof.outsider import FIRST, LAST, SECOND, play, post_sealed, verify
 from tests.proof.test_letters import new_mafia
@@ -176,17 +174,14 @@ def test_a_forfeit_hard_upon_a_late_warning(either):
     assert "came before Ann had been warned" in first_false(game)[1]
 
 
-def test_a_forfeit_with_no_warning_is_false_unless_the_wiki_has_mail(club):
-    game = club.new(*GRACE)
-    club.wait(hours=2)
-    with patch.object(Teller, "tell"):
-        club.wait(days=1)
-    club.wait(hours=13)
-    club.wait(days=8)
+def test_a_forfeit_with_no_warning_is_false_unless_the_wiki_has_mail(either):
+    game = either.new(*GRACE)
+    either.stage.append("User talk:Ann", "Привет! ~~~~", "Bob")  # its history is now known
+    either.stage.clock.advance(hours=37)
+    forfeit(game)
     assert "It may have gone by mail" in verify(game)
     assert "With --strict" in verify(game, "--strict", code=1)
-    site = FolderWiki.site
-    with patch.object(FolderWiki, "site", lambda wiki: replace(site(wiki), mail=False)):
+    with either.stage.without_mail():
         assert "came before Ann had been warned" in first_false(game)[1]
 
 

@@ -2,6 +2,9 @@
 
 import time
 from contextlib import contextmanager, nullcontext
+from unittest.mock import patch
+
+from msgspec.structs import replace
 
 from pbp.wiki.errors import Conflict
 from pbp.wiki.folder import FolderWiki
@@ -142,6 +145,10 @@ class FolderStage(Stage):
     def rename(self, name, new_name):
         spelled = self._pages.titles.account(new_name)
         self._sql("UPDATE account SET name = ? WHERE id = ?", spelled, self.account(name).id)
+
+    def without_mail(self):
+        site = FolderWiki.site
+        return patch.object(FolderWiki, "site", lambda wiki: replace(site(wiki), mail=False))
 
     def without_echo(self):
         return nullcontext()

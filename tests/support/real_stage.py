@@ -175,6 +175,10 @@ class RealStage(Stage):
         """A `with` in which nobody may edit a user's talk page, as where walls replace them."""
         return self.settings("$wgNamespaceProtection[3] = [ 'nobody' ];")
 
+    def without_mail(self):
+        """A `with` in which the wiki sends no mail."""
+        return self.settings("$wgEnableEmail = false;")
+
     def without_echo(self):
         """A `with` in which the wiki has no Echo, whether or not it was installed."""
         return self.settings(_UNLOAD_ECHO)
