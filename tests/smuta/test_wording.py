@@ -79,6 +79,7 @@ CORRECTIONS = [
     (REBELS, "roll North; Bolotnikov to Kurks", "“Bolotnikov to Kurks”", f"roll north; {KURSK}"),
     (REBELS, "Bolotnikov moves to Kursk with 2 units", "all his units", KURSK),
     (REBELS, "Bolotnikov moves to Kursk (if it is empty)", "post wait", KURSK),
+    (REBELS, "Bolotnikov to Kursk so long as it is empty", "post wait", KURSK),
     (REBELS, "If attacked, withdraw", "standing defence: evade", "standing defence: evade"),
     (REBELS, "Bolotnikov marches on Moscow", "5 steps", "move bolotnikov to oryol"),
     (REBELS, "roll North 5 times", "2 left", "roll north; roll north"),

@@ -8,6 +8,7 @@ from pbp.games.smuta.rules.notation.phrase import count_of
 from pbp.games.smuta.rules.notation.runs import is_card, runs
 from pbp.games.smuta.rules.notation.vocabulary import (
     AND,
+    ARMY_VERBS,
     COMPASS,
     FILLERS,
     SHORTEST_VERB,
@@ -24,7 +25,6 @@ from pbp.games.smuta.rules.state import Piece
 _RUN_TO_STOP = ("standing", "choose")
 _TAKE_SIEGE_MARKER = ("recruit", "campaign", "storm", "besiege")
 _TAKE_CARDS = ("trade", "discard", "take", "recruit")
-_ECHOED = ("move", "attack", "recruit", "hold")
 _LOCATIVE = ("е", "и", "ой", "ом", "их", "ах")
 
 
@@ -249,7 +249,7 @@ class Cutter:
         if last.verb == "play":
             is_card = find(head, ["cards"])[0] > find(head, ["people", "places", "parties"])[0]
             return Clause("play", [], part, part[:]) if is_card else None
-        if last.verb not in _ECHOED or not 0 < (name := find(head, ["people"])[0]) < len(part):
+        if last.verb not in ARMY_VERBS or not 0 < (name := find(head, ["people"])[0]) < len(part):
             return None
         is_whole = last.before or self._names(last.after, "places", "units")
         if not is_whole or find(head, ["units"])[0] >= name:

@@ -20,10 +20,10 @@ _GREETINGS = (
     r"hi|hello|hey|greetings|(?:good )?(?:morning|afternoon|evening)|good (?:day|luck|game|night)"
     r"|best of luck|gl|hf|glhf|have fun|cheers|(?:many )?thanks|thank you|thx|ty|pls|plz|(?:best "
     r"|kind )?regards"
-    r"|sorry(?: (?:for|about) the (?:delay|wait)| i m late)?|ok|okay|alright|right|well|so"
+    r"|sorry(?: (?:for|about) the (?:delay|wait)| i m late)?|ok|okay|alright|right|well"
     r"|here (?:goes|we go)|that (?:is )?(?:all|it)(?: (?:for|from) (?:now|me))?|over to you"
     r"|your (?:move|turn)|end of (?:my )?(?:turn|orders)|that my turn|nothing else|больше ничего"
-    r"|sorry|apologies|dear (?:referee|ref|gm|all)|yo|done for now"
+    r"|so(?! long as)|apologies|dear (?:referee|ref|gm|all)|yo|done for now"
     r"|уважаем\w\w (?:судья|ведущий)|спс|плиз|пж|пжл\w*|ок|окей|извини(?:те)?(?! за)|прости"
     r"|(?:(?<=ну )|^)что(?: ж)?(?= ,)|(?<!\w )(?:так|значит|короче|хорошо)(?= [,:])"
     r"|привет\w*|здравствуй\w*|добр\w\w (?:утро|день|вечер)|доброго (?:дня|вечера)|(?:желаю )?удачи"
@@ -168,7 +168,7 @@ _TABLE = (
         "if",
     ),
     (
-        r"otherwise|or else|failing that|in which case|(?<=[;,] )else|а так(?! как| же)|иначе"
+        r"or else|failing that|in which case|(?<=[;,] )else|а так(?! как| же)|иначе"
         r"|в противном случае",
         "otherwise",
     ),
@@ -338,7 +338,7 @@ _TABLE = (
         "then",
     ),
     (r"while|(?<!all )but|meanwhile|plus|но", "and"),
-    (r"legitimacy|legit|leg|lg|lp|лг|легитимност\w+", "legitimacy"),
+    (r"legit|leg|lg|lp|лг|легитимност\w+", "legitimacy"),
     (r"самозван\w+", "лжедмитрий"),
     (r"он|ему|него|нему|him", "he"),
     (r"he (then|затем|потом)", r"\1 he"),
@@ -364,7 +364,6 @@ _TABLE = (
         r"|armies|leaders?|(?<!standing )commanders?|phases|region|area|table"
         r"|(?:in )?(?:the )?battle|directly|immediately|quickly|boldly|simply|hereby|kindly"
         r"|puts?|let s|lets|try|trying|some|more|make|makes|are to|record|the following|for now"
-        r"|as well"
         r"|a town|(?:the )?(?:town|city) (?:of|in)",
         "",
     ),

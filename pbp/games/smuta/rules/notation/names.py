@@ -13,7 +13,7 @@ from pbp.games.smuta.rules.notation.doubts import SpareWord
 from pbp.games.smuta.rules.notation.vocabulary import AND, COUNTS, FILLERS, MARKERS, VALUES, VERBS
 from pbp.games.smuta.rules.scenario import TABLES, Ids, Scenario
 
-SHORTEST_PREFIX = 3
+_SHORTEST_PREFIX = 3
 LONGEST_NAME = 8
 WHOLE, PREFIX = 2, 1
 _SHORTEST_SLIP = 7  # letters, in a word that is still understood with one of them wrong
@@ -48,8 +48,12 @@ class Word(str):
         word, placed = cls(text), [one for one in typed if isinstance(one, Word)]
         if placed:
             word.start, word.end = placed[0].start, placed[-1].end
-            word.typed = " ".join(one.typed or one for one in placed)
+            word.typed = " ".join(map(as_typed, placed))
         return word
+
+
+def as_typed(word: str) -> str:
+    return word.typed or word if isinstance(word, Word) else word
 
 
 def span(words: Sequence[str]) -> tuple[int, int]:
@@ -156,9 +160,9 @@ class Lexicon:
     def _index(self) -> dict[str, dict[str, int]]:
         """For whatever may be typed, the words of names that it stands for."""
         index: dict[str, dict[str, int]] = defaultdict(dict)
-        for word in {word for _, words in self._names for word in words}:
+        for word in self._having:
             index[word[0] + "."][word] = PREFIX
-            for length in range(SHORTEST_PREFIX, len(word)):
+            for length in range(_SHORTEST_PREFIX, len(word)):
                 if word[:length] not in _NO_PREFIX:
                     index[word[:length]][word] = PREFIX
             for form in forms(word):
@@ -263,6 +267,5 @@ class Lexicon:
     def unknown(self, token: str, near: dict[str, Message | str]) -> Unreadable:
         names = list(near.values())
         names = [name for number, name in enumerate(names) if name not in names[:number]]
-        typed = token.typed or token if isinstance(token, Word) else token
         kind = Unreadable if near else SpareWord
-        return kind(Message("smuta.unknown_word", word=str(typed[:40]), near=names))
+        return kind(Message("smuta.unknown_word", word=as_typed(token)[:40], near=names))

@@ -8,7 +8,13 @@ from pbp.games.smuta.rules.notation.doubts import Condition, Doubt, Question, Re
 from pbp.games.smuta.rules.notation.names import span
 from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.runs import is_card
-from pbp.games.smuta.rules.notation.vocabulary import SUBJECT_WORDS, VALUES, VERBS
+from pbp.games.smuta.rules.notation.vocabulary import (
+    ARMY_VERBS,
+    PLACE_VERBS,
+    SUBJECT_WORDS,
+    VALUES,
+    VERBS,
+)
 from pbp.games.smuta.rules.orders import PHASES, Step, passing
 from pbp.games.smuta.rules.standing import ALL, ASK, SUBJECTS
 from pbp.games.smuta.rules.steps import effects
@@ -99,7 +105,7 @@ def _examples(reader: StepReader, words: Sequence[str]) -> Iterator[Step]:
         yield Step("contest")
     if "wait" in verbs:
         yield Step("wait")
-    if not cards or verbs & {"move", "attack", "recruit", "hold"}:
+    if not cards or verbs & ARMY_VERBS:
         yield from _military(reader, verbs, named)
 
 
@@ -136,7 +142,7 @@ def _military(reader: StepReader, verbs: set[str], named: list[str]) -> Iterator
         if (piece.id in named or (verbs and piece.party in named)) and piece.id not in reader.own
     ]
     places = [key for key in named if key in game.scenario.places] or rivals
-    if not (own or verbs & {"move", "attack", "recruit", "hold", "storm", "besiege", "take"}):
+    if not (own or verbs & PLACE_VERBS):
         own = reader.own if places and not verbs else []
         if not own:
             return

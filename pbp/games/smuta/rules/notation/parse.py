@@ -15,14 +15,20 @@ from pbp.games.smuta.rules.notation.military import OTHERS, MilitaryReader
 from pbp.games.smuta.rules.notation.names import Lexicon, Word, visible
 from pbp.games.smuta.rules.notation.political import PoliticalReader
 from pbp.games.smuta.rules.notation.remarks import RemarkReader
-from pbp.games.smuta.rules.notation.vocabulary import FILLERS, SEASON_WORDS, VALUES, VERBS
+from pbp.games.smuta.rules.notation.vocabulary import (
+    ARMY_VERBS,
+    FILLERS,
+    PLACE_VERBS,
+    SEASON_WORDS,
+    VALUES,
+    VERBS,
+)
 from pbp.games.smuta.rules.notation.wording import sentences
 from pbp.games.smuta.rules.orders import MAX_LIST, MAX_STEPS, PHASES, WAR, Step, passing
 from pbp.games.smuta.rules.scenario import SEASONS
 
 MAX_LENGTH = 4000
 _HEADINGS = ("move", "roll", "play", "standing")  # verbs that may stand alone before a colon
-_AT_PLACES = ("move", "attack", "take", "storm", "besiege", "recruit", "hold")
 
 
 class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader, LoneWordReader):
@@ -108,7 +114,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader, Lone
         if last.verb == "roll" and tables == {"regions"} and self.steps.count(last) == 1:
             del self.steps[-1], words[0]
             return
-        fits = last.who and not others and verbs <= {"move", "attack", "recruit", "hold"}
+        fits = last.who and not others and verbs <= ARMY_VERBS
         if not fits or tables & {"cards", "regions"}:
             # Whether the step before it stands, only the author knows.
             shown = self.steps[-1:]
@@ -166,7 +172,7 @@ class Reader(PoliticalReader, MilitaryReader, DecisionReader, RemarkReader, Lone
         )
 
     def _resolved(self, word: str, verb: str) -> str:
-        means = word == "he" or (word == "it" and verb in _AT_PLACES)
+        means = word == "he" or (word == "it" and verb in PLACE_VERBS)
         return self._pronouns.get(word, word) if means else word
 
     def _deny(self, clause: Clause, people: list[str]) -> None:

@@ -7,7 +7,7 @@ from pbp.core.message import Message
 from pbp.games.smuta.rules.notation.clauses import Clause
 from pbp.games.smuta.rules.notation.doubts import needs
 from pbp.games.smuta.rules.notation.journal import target_table
-from pbp.games.smuta.rules.notation.names import LONGEST_NAME, Word
+from pbp.games.smuta.rules.notation.names import LONGEST_NAME, Word, as_typed
 from pbp.games.smuta.rules.notation.phrase import Phrase, count_of
 from pbp.games.smuta.rules.notation.reading import StepReader
 from pbp.games.smuta.rules.notation.vocabulary import FILLERS, FORTRESS, THRONE
@@ -32,7 +32,7 @@ class PoliticalReader(StepReader):
             for at in reversed(range(len(words))):
                 is_count = at + 1 in cards or not words[at].isdigit() or _TIMES & {*words[at:]}
                 is_free = all(not name.at <= at < name.end for name in names)
-                typed = getattr(words[at], "typed", "")
+                typed = as_typed(words[at])
                 if typed == "both" and at < max(cards, default=0):  # "both Oath and Spies"
                     raise needs("counts", Ambiguous)
                 if typed in ("оба", "обе") and at + 1 in cards:

@@ -81,7 +81,7 @@ class RemarkReader(StepReader):
         kept: list[str] = []
         for part, joint in parts(words):
             if self._may_mean_wait(part):
-                self.typed = [Word.like(",", *self._as_typed(part))]
+                self.typed = [Word.like(",", *self._typed_around(part))]
                 self._doubt(needs("plain_wait"))
                 self.steps.append(Step("wait"))
             else:
@@ -93,7 +93,7 @@ class RemarkReader(StepReader):
         is_plain = [VERBS.get(word) for word in part if word not in FILLERS] == ["wait"]
         if is_plain or "?" in part or ("rather" in part and self.steps):
             return False
-        typed = split(self.text[slice(*span(self._as_typed(part)))])
+        typed = split(self.text[slice(*span(self._typed_around(part)))])
         return will_wait(typed) and not self.names_own(part)
 
     def _take_back_branch(self, steps: int, doubts: int) -> None:
@@ -132,7 +132,7 @@ class RemarkReader(StepReader):
             found += [] if lost and not kept else [*(kept if lost else part), joint]
         return without_last_joint([word for word in found if word])
 
-    def _as_typed(self, part: list[str]) -> list[Word]:
+    def _typed_around(self, part: list[str]) -> list[Word]:
         """With the words that idioms have changed or taken away."""
         start, end = span(part)
         around = [s for s in self.stretches if s[0].start < end and start < s[-1].end]
@@ -140,7 +140,7 @@ class RemarkReader(StepReader):
 
     def _pieces(self, part: list[str]) -> Iterator[tuple[list[str], list[Word]]]:
         """Each step or remark of a part, with all that was typed for it."""
-        typed = self._as_typed(part)
+        typed = self._typed_around(part)
         cut: list[list[str]] = []
         for run in runs(self.lexicon, self.own, part):
             at = aside_at(self.lexicon, run, typed)

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pbp.games.smuta.rules.notation.names import Found, Lexicon
-from pbp.games.smuta.rules.notation.vocabulary import FILLERS, FORTRESS, VERBS
+from pbp.games.smuta.rules.notation.vocabulary import FILLERS, FORTRESS, PLACE_VERBS, VERBS
 
-_MILITARY = ("move", "attack", "recruit", "hold", "storm", "besiege", "take")
-_CUT = ("roll", "play", "contest", *_MILITARY)  # the words of other steps run to the next stop
+_CUT = ("roll", "play", "contest", *PLACE_VERBS)  # the words of other steps run to the next stop
 _EVERYONE = ("all", "others", "все")
 LEADING = (FILLERS | {":"}) - {"раз", "раза", "times", "please", "пожалуйста"}
 _IMPLIED = {"regions": "roll", "cards": "play", "own": "move"}
@@ -47,7 +46,7 @@ def runs(lexicon: Lexicon, own: Collection[str], part: list[str]) -> Iterator[li
     cut = next((marks[number].at for number in starts), 0)
     cut -= cut > 1 and part[cut - 1] == "not"
     # In "roll North all hold" it is not all the legitimacy that is meant.
-    cut -= cut > 1 and part[cut - 1] in _EVERYONE and VERBS.get(part[cut]) in _MILITARY
+    cut -= cut > 1 and part[cut - 1] in _EVERYONE and VERBS.get(part[cut]) in PLACE_VERBS
     yield part[:cut] if cut else part
     if cut:
         yield from runs(lexicon, own, part[cut:])
@@ -63,7 +62,7 @@ def _begins(lexicon: Lexicon, part: list[str], step: list[Mark], rest: list[Mark
     if kind not in _CUT:
         return False
     is_combat = mark.kind == "cards" and lexicon.scenario.cards[mark.value].timing == "combat"
-    if is_combat and kind in _MILITARY and kinds != ["own"]:
+    if is_combat and kind in PLACE_VERBS and kinds != ["own"]:
         return kind != "hold" or part[mark.at - 1] in ("with", "с")  # not "keep Ambush"
     if not _is_whole(lexicon, kind, verb, step):
         return False
@@ -75,17 +74,17 @@ def _begins(lexicon: Lexicon, part: list[str], step: list[Mark], rest: list[Mark
     if mark.kind == "own":
         goes_on = rest[1:] and rest[1].kind in ("verb", "places")
         # «Болотников в Курск» after a verb that came first: "move to Kursk Bolotnikov".
-        return bool(goes_on and not is_led and (kind not in _MILITARY or "own" in kinds))
+        return bool(goes_on and not is_led and (kind not in PLACE_VERBS or "own" in kinds))
     if mark.kind == "cards":
-        is_sure = kind not in _MILITARY or is_card(lexicon, part, mark)
+        is_sure = kind not in PLACE_VERBS or is_card(lexicon, part, mark)
         return is_sure and not is_led and (kind != "recruit" or "units" in kinds)
-    if kind in _MILITARY and part[mark.at] in FORTRESS:  # "attacks Tula fortress"
+    if kind in PLACE_VERBS and part[mark.at] in FORTRESS:  # "attacks Tula fortress"
         return False
     return mark.kind == "regions" and kind != "roll" and not is_led
 
 
 def _agree(implied: str, verb: str) -> bool:
-    return implied == verb or (implied == "move" and verb in _MILITARY)
+    return implied == verb or (implied == "move" and verb in PLACE_VERBS)
 
 
 def _is_whole(lexicon: Lexicon, kind: str, verb: str, step: list[Mark]) -> bool:

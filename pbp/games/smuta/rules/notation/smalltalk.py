@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pbp.games.smuta.rules.notation.names import Found, Lexicon, Word
+from pbp.games.smuta.rules.notation.names import Found, Lexicon, Word, as_typed
 from pbp.games.smuta.rules.notation.phrase import count_of
 from pbp.games.smuta.rules.notation.vocabulary import (
     FILLERS,
@@ -93,7 +93,7 @@ def is_small_talk(
     tables, values = [name.table for name in names], set(map(VALUES.get, run))
     if names and _WHEREABOUTS.search(" ".join(typed)):
         return True
-    if "cards" in tables and any(_typed(verb).startswith("ход") for verb in verbs):
+    if "cards" in tables and any(as_typed(verb).startswith("ход") for verb in verbs):
         return True  # «ходят слухи»
     if {"people", "units"} & set(tables) or _MARKS & set(run) or values & set(PHASES):
         return False
@@ -112,10 +112,10 @@ def is_small_talk(
     has_object = not set(run).isdisjoint((*UNITS, *THRONE, "army", "войско"))
     is_his = setting.goes_on and bool(setting.has_subject or "places" in tables)
     is_his = is_his and not any(map(_PERSONAL.fullmatch, typed))
-    if not (is_his or has_object or _PLAIN.fullmatch(_typed(verbs[0]))):
+    if not (is_his or has_object or _PLAIN.fullmatch(as_typed(verbs[0]))):
         return True
     if names:  # "Go Poland!"
-        return _typed(verbs[0]) == "go" and set(run).isdisjoint(TOWARDS)
+        return as_typed(verbs[0]) == "go" and set(run).isdisjoint(TOWARDS)
     beside = _beside(typed, verbs)
     return not has_object and not all(map(_BESIDE_VERB.fullmatch, beside))
 
@@ -157,7 +157,7 @@ def _is_idle_name(
         return False
     # "Bless", «благо» and "Blessings" are words in their own right.
     is_cut = name.table == "cards" and any(
-        not lexicon.knows(word, whole=True) or _typed(word) == f"{word}s"
+        not lexicon.knows(word, whole=True) or as_typed(word) == f"{word}s"
         for word in run[name.at : name.end]
     )
     return is_cut or not all(map(_BESIDE_NAME.fullmatch, beside))
@@ -166,10 +166,6 @@ def _is_idle_name(
 def _begins_verb(word: str) -> bool:
     is_word = len(word) < SHORTEST_VERB or word in FILLERS or word in VALUES
     return not is_word and any(verb.startswith(word) for verb in VERBS)
-
-
-def _typed(word: str) -> str:
-    return word.typed or word if isinstance(word, Word) else word
 
 
 def _beside(typed: Sequence[Word], words: Sequence[str]) -> list[Word]:

@@ -36,6 +36,8 @@ VERBS = _by_word(
         "choose": "choose answer выбираю выбираем выбор выбрать ответ",
     }
 )
+ARMY_VERBS = {"move", "attack", "recruit", "hold"}
+PLACE_VERBS = ARMY_VERBS | {"storm", "besiege", "take"}  # those that may name a place
 SHORTEST_VERB = 4  # of the beginnings of verbs that are read as those verbs
 # "Осада Смоленска" is an order, but in a list of purchases the word is the marker.
 SIEGE_NOUNS = {"siege", "осада", "осаду", "осадой", "осады"}

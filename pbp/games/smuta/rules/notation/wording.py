@@ -10,6 +10,7 @@ from pbp.games.smuta.rules.notation.idioms import IDIOMS
 from pbp.games.smuta.rules.notation.names import Lexicon, Word, forms, split
 from pbp.games.smuta.rules.notation.vocabulary import (
     AND,
+    ARMY_VERBS,
     SHORTEST_VERB,
     SUBJECT_WORDS,
     THEN,
@@ -103,7 +104,7 @@ def _stretches(typed: list[Word], words: list[Word]) -> list[list[Word]]:
 def _is_subject(lexicon: Lexicon, run: list[str], following: str) -> bool:
     """Whether the run ends with a person's name alone, and the verb for him is still to come."""
     last = list(takewhile(lambda word: word not in _JOINTS, reversed(run)))[::-1]
-    acts = VERBS.get(following) in ("move", "attack", "recruit", "hold")
+    acts = VERBS.get(following) in ARMY_VERBS
     return acts and bool(last) and lexicon.find(last, ["people"])[0] == len(last)
 
 
