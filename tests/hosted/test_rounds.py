@@ -1,11 +1,14 @@
 """Turns, absences and the opening of rounds."""
 
 from datetime import UTC, datetime
+from unittest.mock import patch
 
 import pytest
 
+from pbp.core.errors import Unreadable
 from pbp.games.hosted.rules.calendar import following, label_in, read_step, step_of
-from pbp.games.hosted.rules.schedule import next_opening, read_schedule
+from pbp.games.hosted.rules.hosted import Hosted
+from pbp.games.hosted.rules.schedule import next_opening, read_schedule, respelt
 from tests.hosted.campaign import LIST, Campaign
 from tests.support.clocks import told
 
@@ -70,6 +73,49 @@ def test_the_step_can_change_midway():
 def test_a_schedule_keeps_its_hour_in_the_games_zone(typed, opened, due):
     schedule, _ = read_schedule(typed, 0)
     assert next_opening(schedule, at(opened), "Europe/Paris") == at(due)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("1d at 8pm", "1d at 20:00"),
+        ("daily 8:30 P.M. Europe/London, or all in", "1d at 20:30 Europe/London or all in"),
+        ("1d at 12am", "1d at 0:00"),
+        ("1d at 12 pm", "1d at 12:00"),
+        ("2d at noon", "2d at 12:00"),
+        ("1d at 20.15", "1d at 20:15"),
+        ("1д в 20:00 МСК", "1d at 20:00 Europe/Moscow"),
+        ("1д в 20:00мск", "1d at 20:00 Europe/Moscow"),
+        ("1d at 8pm (MSK)", "1d at 20:00 Europe/Moscow"),
+        ("раз в 2 дня в 8 часов вечера по Москве", "2d at 20:00 Europe/Moscow"),
+        ("1д в 9 утра", "1d at 9:00"),
+        ("1д в 20 часов", "1d at 20:00"),
+        ("1д в полночь по московскому времени", "1d at 0:00 Europe/Moscow"),
+        ("раз в 8 часов", "8h"),
+    ],
+)
+def test_an_hour_is_read_as_people_write_it(typed, meant):
+    assert read_schedule(respelt(typed), 0) == read_schedule(meant, 0)
+
+
+@pytest.mark.parametrize(
+    "typed", ["1d at 20pm", "1d at 8am 8pm", "1д в 12 утра", "1д в 20:00 МСК+2", "в 2 дня"]
+)
+def test_a_doubtful_hour_gets_a_question(typed):
+    with pytest.raises(Unreadable):
+        read_schedule(respelt(typed), 0)
+
+
+def test_a_game_reads_an_hour_by_its_own_version_of_the_rules(club):
+    with patch.object(Hosted, "version", 1):
+        old = Campaign.start(club)
+    club.pbp("new", "hosted", "New", "--host=Hana")
+    for game, headings in (old, ["Nations", "1604", "1605"]), (Campaign(club, "New"), ["1"]):
+        game.say("Hana", "Referee: rounds 1d at 11pm МСК")
+        until_eight(club)
+        assert game.headings == headings
+        game.say("Hana", "Referee: end")
+        assert "Verified" in game.verify()
 
 
 def test_any_text_under_the_present_heading_is_a_turn_and_nothing_else_is(game):
@@ -249,3 +295,23 @@ def test_a_numbered_proposal_and_a_year_of_history_are_no_rounds(game):
     game.write("Hana", "== 3001 ==\nReferee: poll Adopt? Aye, Nay")
     game.say("Ann", "* Aye ~~~~")
     assert (game.data["round"], game.tallies()) == ("1605", [{"Aye": 1, "Nay": 0}])
+
+
+def test_rounds_go_on_past_a_million_where_other_long_numbers_are_no_rounds(game):
+    for line in "next 999999", "next", "next":
+        game.say("Hana", f"Referee: {line}")
+    game.say("Hana", "== 1000002 ==")
+    game.say("Ann", "* France sails.")
+    game.say("Hana", "== 7654321 ==")
+    assert game.column("posted")["France"]
+    game.say("Hana", "Referee: next")
+    assert game.headings[-6:] == ["999999", "1000000", "1000001", "1000002", "7654321", "1000003"]
+    assert "No false ruling" in game.verify()
+
+
+def test_a_round_that_was_named_in_the_old_calendar_counts_and_has_a_next(game):
+    game.say("Hana", "Referee: step Wet, Dry\nReferee: next Dry 7\nReferee: step 5")
+    game.say("Ann", "* France sails.")
+    assert game.column("posted")["France"]
+    game.say("Hana", "Referee: next")
+    assert game.headings[-2:] == ["Dry 7", "12"]

@@ -36,6 +36,7 @@ _WORD = r"round|turn|year|day|week|chapter|раунд|ход|год|день|н�
 _BEFORE = r"b\.? ?c\.?(?:e\.?)?|до н\.? ?э\.?"
 _ERA = rf"{_BEFORE}|a\.? ?d\.?|c\.? ?e\.?|н\.? ?э\.?"
 _AFTER = {"bc": "AD", "bce": "CE", "донэ": "н. э."}
+_YEAR = r"\d{1,20}(?:[.,]\d{1,3})?"
 _AMOUNT = re.compile(r"\+?(\d{1,5}(?:[.,]\d{1,3})?)(?: ?(?:years?|года?|лет))?|years?|годы?")
 
 
@@ -50,6 +51,11 @@ class Label(NamedTuple):
     part: str
     match: re.Match[str]
 
+    @property
+    def is_usual(self) -> bool:
+        """A longer number names a round only where the game has counted up to it."""
+        return abs(self.year) < 1_000_000
+
 
 @lru_cache(maxsize=8)
 def _pattern(own: tuple[str, ...]) -> re.Pattern[str]:
@@ -57,7 +63,7 @@ def _pattern(own: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<label>
           (?:(?P<before>(?P<first>{part})(?:,|\ of)?\ )|(?:{_WORD})\ ?[№\#]?\ ?|a\.?d\.?\ )?
-          (?P<year>\d{{1,6}}(?:[.,]\d{{1,3}})?)
+          (?P<year>{_YEAR})
           (?:(?:-й)?\ (?:года?|г\.|ход|раунд))?
           (?:\ ?(?P<era>{_ERA.replace(" ", "[ ]")}))?
           (?P<after>(?:,?\ |\ [-–—]\ )\(?(?P<last>{part})\)?)?
@@ -78,8 +84,8 @@ def label_in(heading: str, own: tuple[str, ...] = ()) -> Label | None:
 
 
 def following(text: str, step: Step) -> str:
-    """The next label, written as this one is."""
-    label = label_in(text, step.parts)
+    """The next label, written as this one is. Of one in another calendar, the year is kept."""
+    label = label_in(text, step.parts) or label_in(max(re.findall(_YEAR, text), key=len))
     assert label
     parts, year = list(map(fold, step.parts)), label.year
     place = parts.index(fold(label.part)) + 1 if fold(label.part) in parts else len(parts)

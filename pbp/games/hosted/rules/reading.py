@@ -79,7 +79,8 @@ def _first(edit: Edit) -> Found:
     """The seats and the rounds of a page that people have kept so far."""
     state, lines = edit.state, edit.writing.lines
     yield from seats.read_list(edit, lines)
-    labelled = [(line, label) for line in lines if line.level and (label := label_in(line.words))]
+    labels = ((line, label_in(line.words)) for line in lines if line.level)
+    labelled = [(line, label) for line, label in labels if label and label.is_usual]
     if not labelled:
         return
     level = min(line.level for line, _ in labelled)

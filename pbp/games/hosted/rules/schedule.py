@@ -25,6 +25,18 @@ _LEAST = re.compile(
 )
 _FILLER = re.compile(r"[,;]|\b(?:every|or|или|кажд\w+|раз в|через)\b", re.I)
 _DAILY = re.compile(r"daily|ежедневно", re.I)
+_MOSCOW = re.compile(
+    r"(?<![^\W\d])(?:по )?(?:мск|msk|москве|московскому времени|moscow time)\b(?! ?[+−-] ?\d)", re.I
+)
+_ONCE_IN = re.compile(r"\bраз в\b", re.I)
+# Left to a question: «в 2 дня» may be a length of time, and «12 утра» is read both ways.
+_HALF_DAY = re.compile(
+    r"(?:\b(?:at|в) )?(?<![\w:.])(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))?(?: час\w*)? ?"
+    r"(?:(a\.?m\b\.?|(?<!12 )утра)|p\.?m\b\.?|(?<!12 )вечера)(?!\w)",
+    re.I,
+)
+_NAMED_HOUR = re.compile(r"\b(?:at |в )?(?:(noon|полдень)|midnight|полночь)\b", re.I)
+_O_CLOCK = re.compile(r"\b((?:at|в) \d\d?)(?:\.(\d\d)\b| час(?:а|ов)?\b| o['’]clock)", re.I)
 
 
 class Schedule(Struct, frozen=True, omit_defaults=True):
@@ -33,6 +45,18 @@ class Schedule(Struct, frozen=True, omit_defaults=True):
     all_in: bool = False
     least: int = 0  # a round with all in still lasts so long
     since: int = 0  # when it was set
+
+
+def respelt(text: str) -> str:
+    """With "8pm МСК" and its like as "20:00 Europe/Moscow"."""
+
+    def by_24(found: re.Match[str]) -> str:
+        return f"at {int(found[1]) % 12 + (0 if found[3] else 12)}:{found[2] or '00'}"
+
+    text = _HALF_DAY.sub(by_24, _ONCE_IN.sub("every", _MOSCOW.sub(" Europe/Moscow", text)))
+    text = _NAMED_HOUR.sub(lambda found: "at 12:00" if found[1] else "at 0:00", text)
+    text = _O_CLOCK.sub(lambda found: f"{found[1]}:{found[2] or '00'}", text)
+    return text.replace("( ", "(")
 
 
 def read_schedule(text: str, now: int) -> tuple[Schedule, str]:

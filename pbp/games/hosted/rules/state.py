@@ -172,7 +172,13 @@ class State(Struct):
 
     def label_of(self, heading: str) -> str:
         """Empty if the heading names no round."""
-        return label.text if (label := label_in(heading, self.step.parts)) else ""
+        label = label_in(heading, self.step.parts)
+        if label and (label.is_usual or fold(label.text) in self.past):
+            return label.text
+        # The game's own labels count, even if they have outgrown the calendar or outlived it.
+        own = (self.round.label, self.next_label) if self.round else ()
+        text = label.text if label else heading
+        return text if fold(text) in map(fold, own) else ""
 
     def is_current(self, heading: str) -> bool:
         return bool(self.round and fold(self.label_of(heading)) == fold(self.round.label))
