@@ -4,6 +4,7 @@ Its secrets cannot be typed there. They are sealed as in any game, and posted on
 """
 
 import re
+from collections import UserDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -21,12 +22,23 @@ from pbp.journal.entries import Person
 from pbp.referee.installation import Installation
 from pbp.referee.intake.pages import author_of
 from pbp.referee.loop.report import Report
-from pbp.referee.loop.starting import Terms, adopt_game, audit_page
-from pbp.referee.model.catalogue import find_game
+from pbp.referee.loop.starting import Terms, adopt_game, audit_page, timing_of
+from pbp.referee.model.catalogue import check_player_count, find_game
 from pbp.wiki.protocol import Page
 
 _PLAYERS = re.compile(r"[,;] *(?:players|игроки):? +", re.IGNORECASE)
 _MOST_FINDINGS = 3
+
+
+class _SecretWanted(Exception):
+    pass
+
+
+class _NoSecrets(UserDict[str, str]):
+    """Names the seats, and stops an audit where it first needs a secret."""
+
+    def __getitem__(self, seat: str) -> str:
+        raise _SecretWanted
 
 
 def read_adoption(text: str) -> tuple[str, Offer, dict[str, str]]:
@@ -55,18 +67,22 @@ def adopt(
         raise Illegal(Message("referee.no_page", page=page.title))
     if installation.keeps(page.title):
         raise Illegal(Message("referee.already_adopted", page=page.title))
-    needed, secrets = list(seats) if _has_secrets(game, list(seats)) else [], {}
-    if needed:
+    check_player_count(game, len(seats))
+    players = [(name, [account]) for name, account in seats.items()]
+    terms, secrets = Terms(game, players, offer.settings, offer.clock, origin=request.key), {}
+    timing_of(installation, terms)
+    if _has_secrets(game, list(seats)):
+        # Nobody should seal a placement for a page that will be refused whatever it is.
+        with suppress(_SecretWanted):
+            audit_page(installation, page.title, terms, _NoSecrets(seats), last_ruled=False)
         if not installation.config.referee.players_page:
             raise Illegal(Message("lobby.nowhere_to_seal"))
         secrets = _secrets(installation, page, seats)
-        links = {seat: _sealing_link(installation, page, game, seat) for seat in needed}
+        links = {seat: _sealing_link(installation, page, game, seat) for seat in seats}
         expires = request.source.time + seconds(installation.config.lobby.expire)
         lobby.adoptions.append(Adoption(page.title, request.text, links, expires))
-    if missing := [seat for seat in needed if seat not in secrets]:
-        return Message("lobby.seal_first", seats=missing, talk=page.talk_title)
-    players = [(name, [account]) for name, account in seats.items()]
-    terms = Terms(game, players, offer.settings, offer.clock, origin=request.key)
+        if missing := [seat for seat in seats if seat not in secrets]:
+            return Message("lobby.seal_first", seats=missing, talk=page.talk_title)
     found = audit_page(installation, page.title, terms, secrets, last_ruled=False)
     if findings := found.adoption.findings:
         # Where a secret is wrong, the list of what it would have hit could give it away.

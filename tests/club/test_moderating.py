@@ -182,3 +182,26 @@ def test_a_chess_page_is_adopted_from_its_list_of_moves(hall, title):
     assert "Назовите страницу, игру" in hall.post(f"Adopt: {title}", "Mod")
     assert "сужу я" in hall.post(f"Adopt: {title}, chess, per_move=2d, players Ann, Bob", "Mod")
     assert Match(hall.club, title).status["waiting_for"] == ["Bob"]
+
+
+@pytest.mark.parametrize(
+    ("text", "terms", "reason"),
+    [
+        (EARLIER, "civil-war, players Ann", "игроков"),
+        (EARLIER, "civil-war, players Ann, Bob, Vera", "игроков"),
+        (EARLIER, "civil-war, players Ann, Bob", "Komandante"),
+        (EARLIER, "civil-war, soldeirs=3, players Komandante=Ann, Jose=Bob", "soldeirs"),
+        (EARLIER, "civil-war, per_move=soon, players Komandante=Ann, Jose=Bob", "soon"),
+        (EARLIER, "battleship, players Ann, Bob", "battleship"),
+        ("Just an article.", "civil-war, players Ann, Bob", "таблиц"),
+        ("#REDIRECT [[Elsewhere]]", "civil-war, players Ann, Bob", "перенаправл"),
+    ],
+    ids=["one", "three", "names", "setting", "clock", "game", "article", "redirect"],
+)
+def test_nobody_is_asked_for_a_placement_where_the_page_cannot_be_adopted(
+    club, text, terms, reason
+):
+    hall = Hall(club, referee={"players_page": "https://example.org/players.html"})
+    hall.stage.edit("Old game", text, "Ann")
+    reply = hall.post(f"Adopt: Old game, {terms}", "Mod")
+    assert (reason in reply, "тайные расстановки" in reply, hall.needs) == (True, False, ""), reply
