@@ -303,8 +303,11 @@ class Challenges:
             raise Illegal(Message("lobby.moderators_only"))
         if name and moderates and not meant:
             raise Illegal(Message("lobby.not_entered", name=name, number=number))
-        if named := [one for one in in_play if one.number == number]:
-            return self._leave(named[0], person, source)
+        if named := next((one for one in in_play if one.number == number), None):
+            if not moderates or _has(named.players, person):
+                return self._leave(named, person, source)
+            named.cancelled = source
+            return Message("lobby.cancelled", number=number)
         mine = [
             one
             for one in self._open(source)

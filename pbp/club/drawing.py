@@ -32,6 +32,7 @@ _MOST_LISTED = 300
 _LATEST = 10  # results and finished tournaments in the lobby
 _MOST_SEATS = 3  # that get a line to post, of one game's open ones
 _MOST_LINKED = 100  # of one player's games
+_NEW_PAGE = -1  # for the gadget, in place of the id of a page that the edit creates
 
 
 class Side(NamedTuple):
@@ -113,21 +114,24 @@ class Club:
     page: Copy  # the lobby's
     problems: Mapping[int, PbpError]
 
-    def lobby_lists(self) -> str:
-        """What needs a person, open challenges, what is under way, and the latest results."""
+    def lobby_lists(self, drawn: str) -> str:
+        """What needs a person, open challenges, what is under way, and the latest results.
+
+        `drawn` is what the referee last wrote.
+        """
         words, games, months = self.words, self.games, self._months()
         offered = [game.name for game in offered_games(self.installation)]
         challenges = [one for one in self.lobby.challenges if not one.key]
         tables = [(one, one.table(one.played(games))) for one in self.lobby.tournaments]
         over = [pair for pair in tables if not pair[1].round][::-1]
         pages = {one.number: one.title for one, _ in tables}
+        awaited = {game.page for _, table in tables if table.round for game in table.games}
+        needs = ((game, list(_needs(game, awaited))) for game in games)
         text = _render(
             words,
             "lobby/lists.wiki",
             self.page.title,
-            needs=[(game, list(_needs(game))) for game in games if any(_needs(game))][
-                :_MOST_LISTED
-            ],
+            needs=[(game, own) for game, own in needs if own][:_MOST_LISTED],
             held_up=[
                 (number, pages.get(number), problem.message)
                 for number, problem in self.problems.items()
@@ -148,7 +152,14 @@ class Club:
         )
         people = {one.id: one for it in challenges for one in (*it.players, *it.invited, it.author)}
         own = {id: self._taps(offered, challenges, person) for id, person in people.items()}
-        return text + taps.mark(words, self.page.id, self._taps(offered, challenges, None), own)
+        mark = partial(taps.mark, words, for_all=self._taps(offered, challenges, None), own=own)
+        first = text + mark(_NEW_PAGE)
+        # Learning its id changes nothing for a reader, and is worth no edit.
+        return (
+            first
+            if not self.page.id or first.strip() == drawn.strip()
+            else text + mark(self.page.id)
+        )
 
     def side_pages(self) -> Iterator[Side]:
         words, lobby = self.words, self.page.title
@@ -267,7 +278,8 @@ class Need(NamedTuple):
     in_lobby: bool = False  # they are posted there, and not on the game's talk page
 
 
-def _needs(game: Kept) -> Iterator[Need]:
+def _needs(game: Kept, awaited: set[str]) -> Iterator[Need]:
+    """`awaited` are the games of tournaments that go on."""
     status = game.status
     ousting = ["forfeit"] if status.in_tournament else ["vacate", "forfeit"]
 
@@ -290,7 +302,7 @@ def _needs(game: Kept) -> Iterator[Need]:
         # With several, one line for them all keeps the list short.
         cures = lines("extend") if late[1:] else lines("extend", *ousting, seat=late[0])
         yield Need(Message("lobby.need_overdue", seats=late), cures)
-    if status.in_tournament and status.result and not status.result.final:
+    if game.title in awaited and status.result and not status.result.final:
         yield Need(Message("lobby.need_final"), lines("end"))
     if status.stuck:
         yield Need(Message("lobby.need_ruling"))

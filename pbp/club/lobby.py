@@ -370,13 +370,16 @@ class LobbyPipeline(ClubPage):
             news = Message("lobby.tournament_over", page=tournament.title, winners=names)
             key = f"over-{number}-{digest(str(table.winners))}"
             self.publisher.queue(Say(key, "", [news]))
-            self.publisher.queue(Tell(key, [tournament.players[n] for n in table.winners], news))
+            told = [tournament.players[n] for n in table.winners]
+            self.publisher.queue(
+                Tell(key, tournament.players if tournament.cancelled else told, news)
+            )
 
     # Publication.
 
     def contents(self) -> tuple[str, str]:
         summary = self.publisher.words.say(Message("lobby.summary"), "summary")
-        return self.club.lobby_lists(), summary + self.tag
+        return self.club.lobby_lists(self.pages.banner.get(LOBBY, "")), summary + self.tag
 
     def store(self, journal: Journal, *, settled: bool) -> None:
         page, published, listing = self.pages.page, self.published, self.listing

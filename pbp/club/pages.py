@@ -13,7 +13,9 @@ from pbp.referee.intake.pages import Copy, Edit, Pages
 from pbp.referee.loop.visit import Visit
 from pbp.referee.model.catalogue import words_in
 from pbp.referee.model.layout import Layout
+from pbp.referee.model.records import summary_for
 from pbp.referee.pipeline import Pipeline
+from pbp.referee.publication import talk
 from pbp.referee.publication.drawing import patched, with_regions
 from pbp.referee.publication.outbox import Published
 from pbp.wiki.protocol import Page
@@ -55,13 +57,17 @@ class ClubPage(Pipeline):
         pages.page.title, pages.page.text, pages.page.revision = page.title, "", 0
         if not page.id:
             pages.page.id = 0
+            self.rule()  # so that the one edit holds all the news
             text, summary = self.draw()
+            if replies := talk.next_batch([it for it in self.published.outbox if it.to == "talk"]):
+                text = talk.with_notices(text, replies, self.shared.site.subst)
+                summary = summary_for(summary, "")
             pages.page.id = wiki.create(page.title, text, summary).page_id
             visit.report.edits.append((page.title, summary))
         else:
             pages.page.id = page.id
         # What a page held before it was the club's asks for nothing.
-        self.take(Edit(wiki.newest(pages.page.id), pages.page.id, counts=False))
+        visit.take_in([Edit(wiki.newest(pages.page.id), pages.page.id, counts=False)])
 
 
 class SidePage(ClubPage):

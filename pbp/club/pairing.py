@@ -84,6 +84,10 @@ class Table:
             leaders = [one for one in leaders if one == self.rounds[-1][0].through]
         self.winners = [] if self.round else leaders
 
+    def cancel(self) -> None:
+        """No more games are due, and nobody wins. The scores stand."""
+        self.due, self.round, self.winners = [], 0, []
+
     @property
     def games(self) -> list[Played]:
         """Those that count. An undo can leave out a game that was started for a knockout."""

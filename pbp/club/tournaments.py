@@ -43,6 +43,7 @@ class Tournament(Struct):
     title: str
     withdrawn: dict[int, Withdrawal] = {}
     announced: list[int] | None = None  # the winners, as last told
+    cancelled: Source | None = None  # a moderator's post in the lobby
 
     @property
     def key(self) -> str:
@@ -67,7 +68,10 @@ class Tournament(Struct):
 
     def table(self, played: Iterable[Played]) -> Table:
         withdrawn = {player: one.round for player, one in self.withdrawn.items()}
-        return Table(self.format, len(self.players), played, withdrawn)
+        table = Table(self.format, len(self.players), played, withdrawn)
+        if self.cancelled:
+            table.cancel()
+        return table
 
     def deserted(self, played: Iterable[Played]) -> list[tuple[Pairing, int]]:
         """The unfinished games of those who have withdrawn, each with the seat, as they left."""

@@ -2,6 +2,7 @@
 // revisions added is believed.
 
 const FORMAT = 1;
+const NEW_PAGE = -1; // the edit that creates a lobby cannot know its id
 const MARK = /<!-- pbp-taps ([\w+/=]+) -->/g;
 const NOTICE = /<!-- pbp:notice (\S+) -->((?:<!-- pbp:record [\w+/=\n]+ -->)*)/g;
 // The referee's notices have this summary. They keep whatever others have left on the page.
@@ -160,7 +161,7 @@ async function readState() {
   if (marks.length !== 1) return null;
   /** @type {Published} */
   const published = await unpack(marks[0][1]);
-  if (published.page !== mw.config.get("wgArticleId")) return null;
+  if (published.page !== mw.config.get("wgArticleId") && published.page !== NEW_PAGE) return null;
   language = published.language;
   if (published.format !== FORMAT) throw new Trouble("old_gadget");
   /** @type {Seat} */

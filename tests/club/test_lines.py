@@ -5,6 +5,7 @@ import pytest
 from pbp.club import lobby
 from pbp.club.requests import read_offer, read_request
 from tests.club.conftest import Hall
+from tests.gadget.marks import mark_in, unpack
 from tests.support.club import Match
 
 PROSE = [
@@ -232,3 +233,20 @@ def test_a_host_takes_no_page_that_is_closed_to_them_or_is_the_clubs(club):
     assert "1069" in club.stage.text(f"{standings} (2)")
     assert "Ratings in Chess" in club.pbp("standings").stdout
     assert "  Chess  " in club.pbp("status").stdout
+
+
+def test_the_run_that_creates_the_lobby_edits_it_once_and_gives_it_buttons(hall):
+    assert len(hall.stage.history(hall.title)) == 1
+    assert unpack(mark_in(hall.text))["anyone"]
+    hall.write("Hello.", "Ann")
+    hall.club.run()
+    assert len(hall.stage.history(hall.title)) == 2
+
+
+def test_a_deleted_lobby_is_made_again_in_one_edit_with_its_news(hall):
+    hall.post("Challenge: chess", "Ann")
+    hall.stage.delete(hall.title)
+    hall.club.wait(days=8)
+    hall.club.run()
+    assert len(hall.stage.history(hall.title)) == 1
+    assert hall.text.count("вызов 1 не приняли вовремя") == 1

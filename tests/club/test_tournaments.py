@@ -11,11 +11,13 @@ from msgspec.structs import replace
 
 from pbp.club.drawing import tournament_page
 from pbp.club.tournaments import records_in
+from pbp.journal.entries import Source
 from pbp.journal.store import Journal
 from pbp.referee.model.catalogue import words_in
 from pbp.wiki.folder import FolderWiki
 from pbp.wikitext.regions import region
 from tests.club.conftest import Hall
+from tests.support.clocks import told
 from tests.support.club import Club, Match
 from tests.support.folder_stage import FolderStage
 from tests.support.proxy import Proxy, edit, lose_reply
@@ -392,3 +394,48 @@ def test_a_taken_title_gets_a_number_though_its_reworded_message_has_none(club):
     club.run()
     assert (hall.tournament["page"], hall.tournament["games"]) == ("Cup (2)", ["Final (2)"])
     assert Match(club, "Game (2)").status["waiting_for"] == ["Ann"]
+
+
+@pytest.mark.parametrize("format", ["round-robin", "knockout"])
+def test_a_cancelled_tournament_starts_no_more_games_and_those_begun_count(hall, format):
+    hall.open_tournament(f"chess, {format}", FOUR[:3])
+    hall.club.run()
+    game, page = under_way(hall)["Bob", "Vera"], hall.tournament["page"]
+    assert "нет игрока Gleb" in hall.post("Withdraw: 1", "Gleb")
+    hall.post("Withdraw: 1", "Mod")
+    assert "Турнир 1 отменён" in hall.text
+    assert "модератором [[:User:Mod|Mod]]" in hall.stage.text(page)
+    assert all("Победителя нет" in told(hall.club, name)[-1] for name in FOUR[:3])
+    hall.say(game, "Referee: resign", "Bob")
+    assert (hall.tournament["state"], hall.tournament["winners"]) == ("finished", [])
+    assert hall.games == [game.title]
+    assert [row["account"] for row in hall.standings["ratings"]["chess"]] == ["Vera", "Bob"]
+    checked = hall.verify(page).stdout
+    assert "cancelled, on a post by Mod" in checked
+    assert "Over, with no winner" in checked
+
+
+def test_a_cancelled_tournament_waits_for_no_forfeit(hall):
+    hall.open_tournament("chess, knockout, per_move=1d", FOUR[:2])
+    for hours in 0, 25, 13:
+        hall.club.wait(hours=hours)
+    assert "турнир ждёт" in hall.needs
+    hall.post("Отзываю: 1", "Mod")
+    assert hall.needs == ""
+
+
+def test_a_moderator_who_plays_only_leaves_and_cannot_cancel(hall):
+    hall.open_tournament("chess, round-robin", ["Mod", "Ann", "Bob"])
+    hall.club.run()
+    assert "выходит из турнира" in hall.post("Withdraw: 1", "Mod")
+    assert "нет игрока Mod" in hall.post("Withdraw: 1", "Mod")
+    assert hall.tournament["state"] == "playing"
+
+
+def test_verify_finds_a_cancellation_that_its_author_never_posted(hall, final):
+    ((_, record),) = records_in(hall.stage.text(final))
+    post = hall.stage.edit("Elsewhere", "Hello.", "Ann")
+    record.tournament.cancelled = Source(post, 0, record.tournament.players[1], "talk")
+    text, summary = tournament_page(words_in("ru"), record)
+    hall.stage.edit(final, region("tournament", text), "Prof", summary)
+    assert "an edit by somebody else, Ann" in hall.verify(final, code=1).stderr

@@ -10,6 +10,7 @@ from pbp.club.pairing import MOST_PLAYERS, Pairing, Played
 from pbp.club.tournaments import Record, Tournament, records_in
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
+from pbp.journal.entries import Source
 from pbp.referee.intake.pages import is_by
 from pbp.referee.model.catalogue import words_in
 from pbp.referee.model.records import Closing, Opening, digest
@@ -51,8 +52,11 @@ def verify_tournament(visit: Visit, referee: User) -> Verdict:
     for earlier, its in drawings:
         if _terms(its.tournament) != _terms(tournament):
             verdict.refute(earlier.id, "tournament_terms")
-    for player in tournament.withdrawn:
-        _check_withdrawal(visit, tournament, player, verdict)
+    for player, left in tournament.withdrawn.items():
+        name = tournament.players[player].name
+        _check_post(visit, left.source, verdict, "tournament_withdrawal", name)
+    if tournament.cancelled:
+        _check_post(visit, tournament.cancelled, verdict, "tournament_cancelled")
     games = [
         _checked(visit, referee, tournament, one, revision.id, verdict) for one in record.games
     ]
@@ -84,20 +88,19 @@ def _players(pairing: Pairing) -> tuple[int, int]:
 
 
 def _terms(tournament: Tournament) -> object:
-    return replace(tournament, title="", withdrawn={}, announced=None)
+    return replace(tournament, title="", withdrawn={}, announced=None, cancelled=None)
 
 
-def _check_withdrawal(visit: Visit, tournament: Tournament, player: int, verdict: Verdict) -> None:
-    """Each is listed with the post that asked for it, for the reader to judge."""
-    wiki, source = visit.wiki, tournament.withdrawn[player].source
-    name, page = tournament.players[player].name, wiki.page_of_revision(source.revision)
-    post = next(wiki.history(page.id, source.revision), None) if page else None
+def _check_post(visit: Visit, source: Source, verdict: Verdict, key: str, name: str = "") -> None:
+    """An act is listed with the post that asked for it, for the reader to judge."""
+    page = visit.wiki.page_of_revision(source.revision)
+    post = next(visit.wiki.history(page.id, source.revision), None) if page else None
     if not (post and post.user and post.id == source.revision):
-        verdict.doubt(source.revision, "tournament_withdrawal", name=name)
+        verdict.doubt(source.revision, key, name=name)
     elif not (source.author and source.author.id == post.user.id):
-        verdict.refute(source.revision, "tournament_withdrawal", name=name, author=post.user.name)
+        verdict.refute(source.revision, key, name=name, author=post.user.name)
     else:
-        act = Message("verify.tournament_withdrawal", name=name, author=post.user.name)
+        act = Message(f"verify.{key}", name=name, author=post.user.name)
         verdict.acts.append(Finding(source.revision, act))
 
 
