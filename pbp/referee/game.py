@@ -158,13 +158,9 @@ class GamePipeline(Pipeline):
             published.refusals[seat] = publisher.words.say(refusal)
 
     def _follow_entry(self, number: int) -> None:
-        match, entry, timing = self.match, self.match.entries[number - 1], self.match.timing
-        self.clocks.follow(entry, match.duties)
-        if entry.kind == "extend":
-            self.clocks.extend(entry.seat, entry.seconds, timing, self.now, number)
-        elif entry.kind == "undo" and (undone := match.entries[entry.target - 1]).kind == "extend":
-            self.clocks.extend(undone.seat, -undone.seconds, timing, self.now, entry.target)
-        elif entry.kind == "resume":
+        match, entry = self.match, self.match.entries[number - 1]
+        self.clocks.follow(match, number, self.now)
+        if entry.kind == "resume":
             self.published.unreached = []  # a moderator may have told them in another way
         is_move = entry.kind == "order" and entry.channel is Channel.OPEN
         summary = self.layout.sheet.summary(self.layout.view) if is_move else describe(match, entry)

@@ -1,13 +1,14 @@
 """The clocks' record: when each duty's clock starts, and what stops it or gives time back."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
 from pbp.core.durations import HOUR, MINUTE
 from pbp.core.rules import Duty
-from pbp.journal.entries import Entry, Source, Timing
+from pbp.journal.entries import Source, Timing
 from pbp.referee.model.deadlines import deadline, moved
+from pbp.referee.model.match import Match
 from pbp.referee.model.status import Halt
 
 NUDGE_AFTER = HOUR  # from a refusal to the reminder that the game still waits
@@ -94,9 +95,10 @@ class Clocks(Struct):
         for clock in self.clocks.values():
             clock.published = True
 
-    def follow(self, entry: Entry, duties: Sequence[Duty]) -> None:
-        """Drops the clocks that an entry has ended. `duties` are those that are left."""
-        owed = {key_of(duty.seat, duty.name): duty for duty in duties}
+    def follow(self, match: Match, number: int, now: int) -> None:
+        """Drops the clocks that the match's entry of that number has ended, and moves the rest."""
+        entry = match.entries[number - 1]
+        owed = {key_of(duty.seat, duty.name): duty for duty in match.duties}
         if entry.kind == "default":
             self.clocks.pop(key_of(entry.seat, entry.duty), None)
         for key, clock in list(self.clocks.items()):
@@ -121,8 +123,12 @@ class Clocks(Struct):
                     clock.remind_anew(back)
         if entry.kind == "pause":
             self.halt({*self.halts, Halt.PAUSED}, entry.time)
+        if entry.kind == "extend":
+            self._extend(entry.seat, entry.seconds, match.timing, now, number)
+        if entry.kind == "undo" and (undone := match.entries[entry.target - 1]).kind == "extend":
+            self._extend(undone.seat, -undone.seconds, match.timing, now, entry.target)
 
-    def extend(self, seat: str, length: int, timing: Timing, now: int, number: int) -> None:
+    def _extend(self, seat: str, length: int, timing: Timing, now: int, number: int) -> None:
         """Moves the deadlines that there were at that entry. Its undo has a negative length."""
         for clock in self.of_seat(seat):
             if clock.deadline and clock.opened < number:

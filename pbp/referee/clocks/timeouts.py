@@ -8,7 +8,7 @@ from pbp.core.rules import Duty
 from pbp.journal.entries import Person, Timing
 from pbp.referee.clocks.clocks import Clock, Clocks, key_of
 from pbp.referee.model.records import digest
-from pbp.referee.model.remarks import Alert, Remark, Tell
+from pbp.referee.model.remarks import Alert, Remark, Tell, Urgency
 
 
 class Timeout(NamedTuple):
@@ -75,12 +75,8 @@ def reminders(
         elif clock.nudge and clock.nudge <= now:
             clock.nudge = None
             nudge = Message("referee.nudge", refused=bool(clock.refusal), **about)
-            yield Tell(
-                f"nudge-{turn}-{clock.refusal}",
-                people,
-                nudge,
-                "reminder" if clock.refusal else "turn",
-            )
+            kind: Urgency = "reminder" if clock.refusal else "turn"
+            yield Tell(f"nudge-{turn}-{clock.refusal}", people, nudge, kind)
         end = _end_of_grace(duty, clock, timing)
         if then == "moderator" and end and end <= now and not clock.called:
             clock.called = True

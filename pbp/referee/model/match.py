@@ -24,20 +24,8 @@ _ABOUT_SEATS = frozenset({"key", "replace", "extend", "vacate"})
 _ABOUT_THE_JOURNAL = frozenset(
     {"pause", "resume", "ask", "ask_undo", "consent", "undo", "deadline", "away"}
 )
-_FOR_A_SEAT = frozenset(
-    {
-        "default",
-        "expose",
-        "key",
-        "resign",
-        "forfeit",
-        "offer",
-        "consent",
-        "away",
-        "replace",
-        "vacate",
-    }
-)
+_FOR_A_SEAT = {"default", "expose", "resign", "forfeit", "offer", "consent", "away"}
+_FOR_A_SEAT |= _ABOUT_SEATS - {"extend"}
 
 
 class DieNeeded(Exception):

@@ -5,7 +5,7 @@ from pbp.core.message import Message
 from pbp.core.rules import Channel, Post
 from pbp.journal.entries import Entry
 from pbp.referee.model import orders
-from pbp.referee.model.match import Match, author_name, describe
+from pbp.referee.model.match import Match, describe
 from pbp.referee.ruling.acts import absence_left, seats_on_offer
 from pbp.tools.verify.letters import Letters
 from pbp.tools.verify.neglect import Neglect
@@ -14,7 +14,6 @@ from pbp.tools.verify.page import PageWalk
 from pbp.tools.verify.reading import Reader
 from pbp.tools.verify.sources import Sources
 from pbp.tools.verify.timeouts import Timeouts
-from pbp.tools.verify.verdict import Finding
 from pbp.wiki.errors import WikiError
 
 _PLAYERS = {"expose", "key", "resign", "offer", "consent", "join", "away", "vacate"}
@@ -25,6 +24,7 @@ _KINDS = {
     "clock": {"default", "forfeit", "end", "draw", "reveal"},
     "computer": {"order"},
 }
+_MALFORMED = Message("verify.why_malformed")
 
 
 class Audit:
@@ -79,12 +79,11 @@ class Audit:
         except WikiError:
             raise
         except Exception as error:  # the journal is a stranger's, and rules trust what they get
-            reason = (error if isinstance(error, Refusal) else _illegal("malformed")).message
+            reason = error.message if isinstance(error, Refusal) else _MALFORMED
             self.verdict.refute(published, "entry", what=what, reason=reason)
             return False
         if entry.by in ("moderator", "clock") and number > notices.adopted:
-            act = Message("verify.act", what=what, by=entry.by, author=author_name(match, entry))
-            self.verdict.acts.append(Finding(published, act))
+            self.verdict.list_act(published, what, match)
         return True
 
     def _check_shape(self, number: int, entry: Entry) -> None:
@@ -92,16 +91,15 @@ class Audit:
         secret = kind == "order" and entry.channel is not Channel.OPEN
         adopted = number <= self.notices.adopted
         match.check_seat(entry)
-        seated = True
+        author = entry.source and entry.source.author
         if kind == "join":
             free = entry.seat in match.gone or entry.seat not in match.accounts
-            seated = free and entry.accounts == (entry.source and entry.source.author,)
+            _require(free and entry.accounts == (author,), "malformed")
         elif (kind, by) == ("replace", "player"):
-            author = entry.source and entry.source.author
             new = author and entry.accounts == (author,) and not match.has_played(author)
-            seated = bool(new) and entry.seat in seats_on_offer(match)
+            _require(new and entry.seat in seats_on_offer(match), "malformed")
         conditions = (
-            seated and kind in _KINDS[by],
+            kind in _KINDS[by],
             by == "moderator" or bool(entry.source) == (by == "player"),
             by != "computer" or match.roles.get(entry.seat) == "computer",
             secret == bool(entry.salt),
@@ -121,18 +119,13 @@ class Audit:
             # The exact text matters even where the meaning is the same: it stirs the dice.
             _require(order == entry.text, "reworded", text=order)
             orders.legal(match, entry.seat, text, entry.channel, post)
-            again = any(
-                it.salt == entry.salt for it in match.entries if it.channel is Channel.SEALED
-            )
-            _require(not (again and entry.salt), "resealed")
+            sealed = (it.salt for it in match.entries if it.channel is Channel.SEALED)
+            _require(not (entry.salt and entry.salt in sealed), "resealed")
         elif kind in ("undo", "ask_undo"):
             # The first release passed over a replacement and an extension.
-            targets = (
-                match.last_act(),
-                match.last_act(plays_only=True),
-                match.asked and match.asked.target,
-            )
-            _require(entry.target in targets and entry.target != 0, "undo")
+            last = match.last_act(), match.last_act(plays_only=True)
+            asked = match.asked and match.asked.target
+            _require(entry.target and entry.target in (*last, asked), "undo")
         elif kind == "consent":
             _require(match.asked is not None, "undo")
         elif kind == "away":
@@ -143,10 +136,6 @@ class Audit:
             _require(bool(kept) and (entry.by != "clock" or entry.time >= kept), "early")
 
 
-def _illegal(key: str, **values: object) -> Illegal:
-    return Illegal(Message(f"verify.why_{key}", **values))
-
-
 def _require(condition: object, key: str, **values: object) -> None:
     if not condition:
-        raise _illegal(key, **values)
+        raise Illegal(Message(f"verify.why_{key}", **values))

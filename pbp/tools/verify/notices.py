@@ -77,10 +77,10 @@ class Notices:
                 verdict.refute(notice.revision, "second_opening", first=opened)
         for notice, record in self.visit.records(Announcement):
             self._check_announcement(notice, record)
-        so_far: list[Entry] = []
+        after = 0
         for notice, period in self.checkpoints:
-            self._check_revealed(notice, period.entries, period.seed, len(so_far))
-            so_far += period.entries
+            self._check_revealed(notice, period.entries, period.seed, after)
+            after += len(period.entries)
         for notice, closing in self.visit.records(Closing):
             self._check_revealed(notice, closing.entries, closing.seed, closing.after)
             if closing.after + len(closing.entries) < len(self.entries):
@@ -91,8 +91,8 @@ class Notices:
         number, verdict = len(match.entries) + 1, self.verdict
         if number not in self.announced:
             if must_be_announced(entry):
-                report = verdict.doubt if self._may_be_hidden(number) else verdict.refute
-                report(shown or self.closed.revision, "unannounced", what=what)
+                revision = shown or self.closed.revision
+                verdict.accuse(not self._may_be_hidden(number), revision, "unannounced", what=what)
             return
         notice, record = self.announced[number]
         if bare(record.entry) != bare(without_secrets(entry)):
@@ -103,8 +103,7 @@ class Notices:
             verdict.refute(notice.revision, "commitment_unseen", what=what)
         elif 0 < shown < notice.revision and entry.channel is not Channel.SEALED:
             # A sealed order's hash is in its player's own post, so that one may be late.
-            report = verdict.refute if entry.salt else verdict.doubt
-            report(shown, "late", what=what, announced=notice.revision)
+            verdict.accuse(entry.salt, shown, "late", what=what, announced=notice.revision)
 
     def _check_announcement(self, notice: Notice, record: Announcement) -> None:
         verdict, (before, first) = self.verdict, self.announced[record.number]

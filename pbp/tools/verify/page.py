@@ -4,7 +4,7 @@ Each must show the game as it stood after some number of entries. That number ne
 never takes in a move that was yet to be posted.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -59,7 +59,7 @@ class PageWalk:
             if text is None:
                 continue
             if revision.id == adopted_at and (faults := self._faults(text, self._count)):
-                self.verdict.doubt(revision.id, "adopted_page", spots=_some(faults))
+                self.verdict.doubt(revision.id, "adopted_page", spots=first_spots(faults))
             if own and text != before and revision.id > adopted_at:
                 self._check(revision, text, before)
             if (own and text != before) or revision.id <= adopted_at:
@@ -104,7 +104,7 @@ class PageWalk:
             return revision.id > self.notices.closed.revision
         with suppress(PageBroken):
             one, other = (
-                [_banner(page), *(page[slice(*span)] for span in self._layout.areas(page))]
+                [banner_in(page), *(page[slice(*span)] for span in self._layout.areas(page))]
                 for page in (text, before)
             )
             return one == other
@@ -117,11 +117,11 @@ class PageWalk:
         spoiled = self._faults(before, self._count) if len(self._bases) > 1 else {}
         for faults, count in stages:
             if faults.keys() <= spoiled.keys():
-                verdict.doubt(revision, "merged", spots=_some(faults))
+                verdict.doubt(revision, "merged", spots=first_spots(faults))
                 self._advance(count, revision)
                 return
         # The nearest stage says best what is wrong; of equals, the one with the move played.
-        spots = _some(min(reversed(stages), key=lambda stage: len(stage[0]))[0])
+        spots = first_spots(min(reversed(stages), key=lambda stage: len(stage[0]))[0])
         if any(one.text is None and not is_by(one, referee) for one in self._hidden):
             verdict.doubt(revision, "after_hidden", spots=spots)
         elif may_have_expanded(before, text, self.visit.wiki.site().subst):
@@ -162,14 +162,14 @@ class PageWalk:
             faults = dict(sheet.misstatements(text, view))
         except PageBroken as error:
             return {WHOLE_PAGE: error.message}
-        if claimed := headline.false_in(_banner(text)):
+        if claimed := headline.false_in(banner_in(text)):
             faults[STATUS] = Message("verify.spot_banner", claimed=claimed, result=headline.result)
         return faults
 
 
-def _banner(text: str) -> str:
+def banner_in(text: str) -> str:
     return text[slice(*find_regions(text).get(STATUS, (0, 0)))]
 
 
-def _some(faults: Faults) -> list[Message]:
+def first_spots(faults: Mapping[str, Message]) -> list[Message]:
     return list(faults.values())[:_SPOTS_NAMED]

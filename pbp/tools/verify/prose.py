@@ -16,25 +16,21 @@ from pbp.journal.entries import Entry, Person
 from pbp.referee.clocks.clocks import Clocks
 from pbp.referee.game import Recovery
 from pbp.referee.intake.pages import Copy, Edit, Pages, author_of
-from pbp.referee.model.config import RefereeSettings
 from pbp.referee.model.layout import STATUS
-from pbp.referee.model.match import Match, author_name, describe
+from pbp.referee.model.match import Match, describe
 from pbp.referee.model.records import Checkpoint, Closing
-from pbp.referee.model.shared import Shared
 from pbp.referee.model.verbs import read_request
 from pbp.referee.prose import ProsePipeline, title_of
 from pbp.referee.publication.outbox import Published
 from pbp.referee.ruling.waiting import Waiting
 from pbp.tools.verify.notices import Notices, bare
-from pbp.tools.verify.verdict import Finding
+from pbp.tools.verify.page import banner_in, first_spots
 from pbp.wiki.errors import BadTitle
 from pbp.wiki.protocol import Revision
 from pbp.wikitext.escape import escape
-from pbp.wikitext.regions import find_regions
 
 # An edit can bear a time from just before a deadline, and appear only after it.
 _SAVING = 5
-_SPOTS_NAMED = 5
 
 
 class _Stop(PbpError):
@@ -46,11 +42,10 @@ class ProseAudit(ProsePipeline):
         """`match` is new, and is left as far as the journal could be followed."""
         self.notices, self.visit, self.verdict = notices, notices.visit, notices.verdict
         visit, self.claims = self.visit, notices.entries
-        referee, usual = Person(visit.referee.id, visit.referee.name), RefereeSettings()
-        shared = Shared(referee, (), "", "", visit.wiki.site(), False, usual, None, _nobody, set())
         first = Copy(visit.page.id, visit.page.title, named="")
         pages = Pages(first, Copy(title=visit.page.talk_title))
-        super().__init__(shared, match, (pages, Waiting(), Clocks(), Published(), Recovery()), 0)
+        fresh = pages, Waiting(), Clocks(), Published(), Recovery()
+        super().__init__(visit.shared(), match, fresh, 0)
         self.look_up, self.history = self._claimed_accounts, visit.history
         records: list[Checkpoint | Closing] = [one for _, one in visit.records(Checkpoint)]
         records += [one for _, one in visit.records(Closing)]
@@ -132,6 +127,12 @@ class ProseAudit(ProsePipeline):
         count = len(self.match.entries)
         return self.claims[count] if count < len(self.claims) else None
 
+    def _due(self) -> Entry | None:
+        """The next claim, where the history calls for one. None if the game has closed."""
+        if not (self._next or self.notices.finished):
+            raise _Stop(Message("verify.unproved_goes_on"))
+        return self._next
+
     def _catch_up(self) -> None:
         """Plays what came before the present revision and has none that can be read."""
         revision = self._revision
@@ -157,10 +158,7 @@ class ProseAudit(ProsePipeline):
         return not notice or min(notice[0].revision, next(later, revision.id + 1)) <= revision.id
 
     def enter(self, entry: Entry, line: Line | None = None) -> None:
-        claim = self._next
-        if not claim and not self.notices.finished:
-            raise _Stop(Message("verify.unproved_goes_on"))
-        if not claim or bare(claim) != bare(entry):
+        if not (claim := self._due()) or bare(claim) != bare(entry):
             self._differ(entry, claim)
         self._add(claim)
 
@@ -174,13 +172,7 @@ class ProseAudit(ProsePipeline):
         if len(match.periods) > periods:
             self._check_record(periods - 1, self.rules.news(match.state))
         if claim.by == "moderator":
-            act = Message(
-                "verify.act",
-                what=self._what(claim, -1),
-                by=claim.by,
-                author=author_name(match, claim),
-            )
-            self.verdict.acts.append(Finding(self._revision.id, act))
+            self.verdict.list_act(self._revision.id, self._what(claim, -1), match)
 
     def _act(self, claim: Entry) -> None:
         """One of the acts that every game has. They are announced."""
@@ -204,11 +196,9 @@ class ProseAudit(ProsePipeline):
         return Message("verify.entry", number=len(self.match.entries) + 1 + shift, what=what)
 
     def _differ(self, true: Entry | None, claim: Entry | None) -> NoReturn:
-        report = self.verdict.doubt if self._blurred else self.verdict.refute
         revision = self._revision.id or self.notices.closed.revision
-        report(
-            revision, "differs", given=true and self._what(true), claim=claim and self._what(claim)
-        )
+        both = {"given": true and self._what(true), "claim": claim and self._what(claim)}
+        self.verdict.accuse(not self._blurred, revision, "differs", **both)
         raise _Stop(Message("verify.unproved_goes_on"))
 
     def _refuse(self, claim: Entry | None) -> NoReturn:
@@ -254,18 +244,15 @@ class ProseAudit(ProsePipeline):
             self._act(claim)
         if (claim := self._own_claim()) and envelope.commitment in claim.text:
             self._audit(claim, writing)
-        elif not self._next and not self.notices.finished:
-            raise _Stop(Message("verify.unproved_goes_on"))
-        elif seat := self.match.seat_of(self._source.author):
+            return
+        self._due()
+        if seat := self.match.seat_of(self._source.author):
             revision = writing.post.revision
             if f"r{revision}" not in self._answered and not self._by_revision[revision]:
-                report = self.verdict.doubt if self._blurred else self.verdict.refute
-                report(revision, "seal_ignored", seat=seat)
+                self.verdict.accuse(not self._blurred, revision, "seal_ignored", seat=seat)
 
     def tick(self, time: int) -> None:
-        claim = self._next
-        if not claim and not self.notices.finished:
-            raise _Stop(Message("verify.unproved_goes_on"))
+        claim = self._due()
         if not claim or claim != Entry("order", time, "clock", text=claim.text):
             self._refuse(claim)
         self._audit(claim, None)
@@ -297,8 +284,7 @@ class ProseAudit(ProsePipeline):
     def take_panel(self, revision: Revision, panel: str, before: str) -> None:
         """It must show some position since the one that the last panel showed."""
         super().take_panel(revision, panel, before)
-        was = before[slice(*find_regions(before).get(STATUS, (0, 0)))]
-        if panel == was:
+        if panel == (was := banner_in(before)):
             return  # a person may use the referee's account too
         self.verdict.edits += 1
         faults: Mapping[str, Message] = {}
@@ -310,11 +296,10 @@ class ProseAudit(ProsePipeline):
             faults = min(faults or wrong, wrong, key=len)
         # The wiki may have merged somebody's change to the panel into the referee's edit.
         spoiled = was not in ("", self.pages.banner.get(STATUS))
-        spots = list(faults.values())[:_SPOTS_NAMED]
         if spoiled and faults.keys() <= self.panel.misstatements(was, self._views[0]).keys():
-            self.verdict.doubt(revision.id, "merged", spots=spots)
+            self.verdict.doubt(revision.id, "merged", spots=first_spots(faults))
         else:
-            self.verdict.refute(revision.id, "page", spots=spots)
+            self.verdict.refute(revision.id, "page", spots=first_spots(faults))
 
     def _check_record(self, period: int, notes: Sequence[Note]) -> None:
         for notice, _ in self.notices.checkpoints[period : period + 1]:
@@ -323,7 +308,3 @@ class ProseAudit(ProsePipeline):
             for fact in (" ".join(escape(one, "text").split()) for one in facts):
                 if fact not in shown:
                     self.verdict.doubt(notice.revision, "not_in_record", fact=fact[:200])
-
-
-def _nobody(names: Sequence[str]) -> tuple[Person, ...]:
-    return ()

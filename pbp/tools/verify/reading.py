@@ -11,16 +11,13 @@ from pbp.core.errors import PageBroken, Refusal
 from pbp.core.message import Message
 from pbp.core.sheet import Reading
 from pbp.fairness.envelope import find_envelopes
-from pbp.journal.entries import Person
 from pbp.referee.intake.discussion import Change
 from pbp.referee.intake.page import PageChange
 from pbp.referee.intake.pages import Copy, Edit, Pages, is_by
 from pbp.referee.intake.take import take
 from pbp.referee.model.catalogue import words_in
-from pbp.referee.model.config import RefereeSettings
 from pbp.referee.model.layout import GameLayout
 from pbp.referee.model.match import Match
-from pbp.referee.model.shared import Shared
 from pbp.referee.ruling import moves, posts, table
 from pbp.referee.ruling.moves import Move
 from pbp.referee.ruling.waiting import Cell, Said, Waiting
@@ -73,11 +70,7 @@ class Reader:
         self._blurred: set[int] = set()
         acts = (it for it in notices.entries if it.by == "moderator" or it.kind == "expose")
         moderators = tuple(it.source.author for it in acts if it.source and it.source.author)
-        referee = Person(self.visit.referee.id, self.visit.referee.name)
-        site, usual = self.visit.wiki.site(), RefereeSettings()
-        self._shared = Shared(
-            referee, moderators, "", "", site, False, usual, None, lambda _: (), set()
-        )
+        self._shared = self.visit.shared(moderators)
 
     def edits(self) -> Iterator[Edit]:
         """Of all the game's pages, in order."""
@@ -123,9 +116,8 @@ class Reader:
         for one in self._standing:
             if isinstance(said := one.move.holder, Said):
                 one.withdrawn = 0 if id(said) in waits else change.source.revision
-                one.touched = one.touched or (
-                    0 if gone.isdisjoint(said.lines) else change.source.revision
-                )
+                if not (one.touched or gone.isdisjoint(said.lines)):
+                    one.touched = change.source.revision
         for said in (one for one in self.waiting.posts if one.source == change.source):
             # Had the referee dealt with a post before its author reworded it, it would only ask.
             yield Written(moves.queue(Waiting([said]), self.match)[0], sure=not said.shown)
@@ -147,9 +139,8 @@ class Reader:
             if not table.same_move(match, one.move.seat, now, one.move.text):
                 one.withdrawn = change.source.revision
         for cell in () if change.by_referee else waiting.cells:
-            typed = cell.text != held.get((cell.seat, cell.number)) and not table.is_blank(
-                cell.text
-            )
+            new = cell.text != held.get((cell.seat, cell.number))
+            typed = new and not table.is_blank(cell.text)
             if typed and cell.source and not table.is_foreign(match, cell):
                 text, key = table.order_text(cell.text), moves.cell_key(match, cell, cell.source)
                 move = Move("order", cell.seat, text, cell.source, cell, key)

@@ -31,13 +31,11 @@ class Sources:
         """That its author wrote the match's next entry. Gives what the game was told of it."""
 
         def report(key: str, *, sure: bool = True, **values: object) -> None:
-            note = self.verdict.refute if sure else self.verdict.doubt
-            note(published, key, what=what, source=source.revision, **values)
+            self.verdict.accuse(sure, published, key, what=what, source=source.revision, **values)
 
         saved, in_table = self.reader.saved.get(source.revision), source.place == "table"
-        own_seat = (
-            entry.kind in ("join", "replace") or self.match.seat_of(source.author) == entry.seat
-        )
+        takes_one = entry.kind in ("join", "replace")
+        own_seat = takes_one or self.match.seat_of(source.author) == entry.seat
         if not saved or (saved.page_id == self.reader.visit.page.id) != in_table:
             report("no_revision", sure=in_table or not self.reader.visit.lost)
         elif not saved.user:
@@ -89,9 +87,8 @@ class Sources:
             with suppress(*orders.NOT_PLAYED):
                 if entry.kind != "expose":
                     return str(orders.read(match, seat, text, move.post)) == entry.text
-                return isinstance(
-                    orders.refusal(match, seat, text, Channel.OPEN, move.post), Exposed
-                )
+                refusal = orders.refusal(match, seat, text, Channel.OPEN, move.post)
+                return isinstance(refusal, Exposed)
             return False
 
         is_open = entry.kind in ("order", "expose") and entry.channel is Channel.OPEN

@@ -1,7 +1,5 @@
 """Holds each timeout to the earliest deadline that the referee's own clocks could have set."""
 
-from collections.abc import Iterator
-
 from pbp.core.errors import Illegal
 from pbp.core.message import Message
 from pbp.core.rules import Channel, Duty
@@ -22,15 +20,10 @@ class Timeouts:
 
     def played(self, shown_at: int) -> None:
         """Follows the match's latest entry. `shown_at` is when the page showed it, if known."""
-        match, clocks, timing = self.match, self._clocks, self.match.timing
-        entry = match.entries[-1]
-        clocks.follow(entry, match.duties)
+        entry = self.match.entries[-1]
+        self._clocks.follow(self.match, len(self.match.entries), entry.time)
         if entry.kind == "resume":
-            clocks.halt((), entry.time)
-        elif entry.kind == "extend":
-            clocks.extend(entry.seat, entry.seconds, timing, entry.time, len(match.entries))
-        elif entry.kind == "undo" and (undone := match.entries[entry.target - 1]).kind == "extend":
-            clocks.extend(undone.seat, -undone.seconds, timing, entry.time, entry.target)
+            self._clocks.halt((), entry.time)
         self._start(max(shown_at, entry.time if entry.source or entry.by == "clock" else 0))
 
     def check(self, entry: Entry, what: Message, published: int, announced_at: int) -> None:
@@ -42,9 +35,8 @@ class Timeouts:
         if entry.kind == "default":
             secret = entry.channel is Channel.SEALED
             late = [it for it in late if (it.name, it.secret) == (entry.duty, secret)]
-        dues = [
-            (it, clock.deadline) for it in late if (clock := self._clocks.of(it)) and clock.deadline
-        ]
+        clocks = ((it, self._clocks.of(it)) for it in late)
+        dues = [(it, clock.deadline) for it, clock in clocks if clock and clock.deadline]
         if not dues or (entry.kind == "end" and entry.seat):
             raise Illegal(Message("verify.why_timeout"))
         # The referee reads the wiki's clock from its replies, which may come from another machine.
@@ -66,29 +58,19 @@ class Timeouts:
 
     def _check_warning(self, seat: str, in_time: range, what: Message, published: int) -> None:
         """Grace runs from the warning, on the player's own talk page or else on the game's."""
-        warnings = [it.time for it in self.visit.notices if it.key.startswith("overdue-")]
-        whole = not (self.visit.lost or self.visit.blind or self.visit.wiki.site().mail)
-        for name in self.visit.wiki.user_names(
-            [it.id for it in self.match.accounts[seat]]
-        ).values():
-            page = self.visit.wiki.page(f"User talk:{name}")
-            warnings += self._warnings_on(page.id) if page.id else ()
-            history = list(self.visit.history(page.id)) if page.id else []
-            whole &= bool(history) and history[0].time < in_time.start
-            whole &= all(one.user and one.text is not None for one in history)
-        if any(time in in_time for time in warnings):
-            return
-        # One that is not found may have gone by mail, or be in history that is hidden or moved.
-        sure = whole or any(
-            in_time.stop <= time <= in_time.stop + self.match.timing.grace for time in warnings
-        )
-        (self.verdict.refute if sure else self.verdict.doubt)(
-            published, "unwarned", what=what, seat=seat
-        )
-
-    def _warnings_on(self, page_id: int) -> Iterator[int]:
-        mark = f"{MARKER}{self.visit.game_id}-overdue-"
-        for revision, before in self.visit.changes(page_id):
-            own = is_by(revision, self.visit.referee.id)
-            if own and (revision.text or "").count(mark) > before.count(mark):
-                yield revision.time
+        visit, wiki, grace = self.visit, self.visit.wiki, self.match.timing.grace
+        mark = f"{MARKER}{visit.game_id}-overdue-"
+        warnings = [it.time for it in visit.notices if it.key.startswith("overdue-")]
+        whole = not (visit.lost or visit.blind or wiki.site().mail)
+        for name in wiki.user_names([it.id for it in self.match.accounts[seat]]).values():
+            page = wiki.page(f"User talk:{name}")
+            whole &= bool(page.id) and next(visit.history(page.id)).time < in_time.start
+            for revision, before in visit.changes(page.id) if page.id else ():
+                whole &= bool(revision.user) and revision.text is not None
+                added = (revision.text or "").count(mark) > before.count(mark)
+                if added and is_by(revision, visit.referee.id):
+                    warnings.append(revision.time)
+        if not any(time in in_time for time in warnings):
+            # One that is not found may have gone by mail, or be in history that is hidden or moved.
+            late = any(in_time.stop <= time <= in_time.stop + grace for time in warnings)
+            self.verdict.accuse(whole or late, published, "unwarned", what=what, seat=seat)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pbp.core.message import Message
-from pbp.referee.model.match import Match
+from pbp.referee.model.match import Match, author_name
 
 
 class Finding(NamedTuple):
@@ -25,6 +25,16 @@ class Verdict:
     def refute(self, revision: int, key: str, /, **values: Any) -> None:
         """Notes a false ruling."""
         _add(self.falsehoods, Finding(revision, Message(f"verify.false_{key}", **values)))
+
+    def accuse(self, sure: object, revision: int, key: str, /, **values: Any) -> None:
+        """Notes a false ruling if the history is whole enough to be `sure`, or else a doubt."""
+        (self.refute if sure else self.doubt)(revision, key, **values)
+
+    def list_act(self, revision: int, what: Message, match: Match) -> None:
+        """Notes the match's latest entry for the reader to judge."""
+        entry = match.entries[-1]
+        act = Message("verify.act", what=what, by=entry.by, author=author_name(match, entry))
+        self.acts.append(Finding(revision, act))
 
     def doubt(self, revision: int, key: str, /, **values: Any) -> None:
         """Notes what the history cannot decide."""

@@ -9,7 +9,9 @@ from typing import NamedTuple, TypeVar
 
 from pbp.core.errors import BadSettings, PbpError
 from pbp.core.message import Message
+from pbp.journal.entries import Person
 from pbp.referee.intake.pages import is_by
+from pbp.referee.model.config import RefereeSettings
 from pbp.referee.model.records import (
     GAME_MARK,
     MARKER,
@@ -20,6 +22,7 @@ from pbp.referee.model.records import (
     notices_in,
     posted_in,
 )
+from pbp.referee.model.shared import Shared
 from pbp.wiki.errors import BadTitle, PageMissing
 from pbp.wiki.protocol import Page, Revision, User, Wiki
 
@@ -82,6 +85,12 @@ class Visit:
         """The revisions of the game's pages whose text or author is hidden."""
         kept = (pair for id in (self.page.id, *self.talks) for pair in self._kept.get(id, ()))
         return sorted(one.id for one, lines in kept if lines is None or one.user is None)
+
+    def shared(self, moderators: tuple[Person, ...] = ()) -> Shared:
+        """For the referee's own stages, with no keys and the usual settings."""
+        me, usual = Person(self.referee.id, self.referee.name), RefereeSettings()
+        site = self.wiki.site()
+        return Shared(me, moderators, "", "", site, False, usual, None, lambda _: (), set())
 
     def openers(self) -> list[User]:
         """The accounts that have opened or closed a game here as pbp does. Anybody can."""
@@ -184,9 +193,8 @@ class Visit:
                 page = self.wiki.page(self._titles_to_try.pop(0))
                 if page.id and page.id not in self.talks and page.title == page.talk_title:
                     self.talks[page.id] = page.title
-                    self._titles_to_try += _archives(
-                        page.title, next(self.history(page.id)).text or ""
-                    )
+                    first = next(self.history(page.id))
+                    self._titles_to_try += _archives(page.title, first.text or "")
 
     def _go_to_first_page(self) -> None:
         """A prose game that has gone on over a new page is still known by its first."""
