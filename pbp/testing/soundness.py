@@ -8,9 +8,10 @@ from pbp.core.rules import Channel, Duty
 from pbp.journal.entries import Entry
 from pbp.referee.model.match import Match
 from pbp.referee.model.orders import refusal
+from pbp.referee.ruling.steps import default_entry
 from pbp.testing.faults import require
 from pbp.testing.snapshots import as_data, difference
-from pbp.tools.simulation import ENDLESS_ENTRIES, computers_entry, default_entry
+from pbp.tools.simulation import ENDLESS_ENTRIES, computers_entry
 
 NONSENSE = ("?", "Hello, all!", "0", "-1", "9" * 30, "²", "ё ё", ", ,", "a\nb")
 _ORDERS_TRIED = 3
@@ -66,7 +67,7 @@ def refusals(match: Match, random: Random) -> Iterator[Refusal]:
 
 
 def miss_deadline(match: Match, duty: Duty) -> None:
-    match.add(default_entry(match, duty))
+    match.add(default_entry(duty, len(match.entries) + 1))
     after = match.duty_of(duty.seat, duty.name)
     require(not after or after.turn != duty.turn, "duty_stays", seat=duty.seat, turn=duty.turn)
     check_position(match)

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from msgspec.structs import replace
-
-from pbp.core.errors import BadSettings, GameCrash, PbpError
+from pbp.core.errors import BadSettings, GameCrash, PbpError, Refusal
 from pbp.core.game import Game
 from pbp.core.message import Message
 from pbp.core.prose import Prose
@@ -17,6 +15,7 @@ from pbp.journal.entries import Entry, Person, Seat, Setup, Source, Timing
 from pbp.referee.model import orders
 from pbp.referee.model.catalogue import check_player_count
 from pbp.referee.model.match import Match
+from pbp.referee.ruling import steps
 
 # Many times the longest game that people would play by post.
 MOST_ENTRIES = 20_000
@@ -42,10 +41,6 @@ class Played:
         return sum(entry.kind == "order" for entry in self.match.entries)
 
 
-def _seat_names(count: int) -> list[str]:
-    return [*_NAMES[:count], *(f"Player {n + 1}" for n in range(len(_NAMES), count))]
-
-
 def new_match(
     game: Game, players: int, settings: Mapping[str, Any], seed: str, computers: int = 0
 ) -> Match:
@@ -59,23 +54,14 @@ def new_match(
         raise BadSettings(Message("testing.many_computers", players=players))
     if computers and game.check_computer:
         game.check_computer()
+    names = [*_NAMES[:players], *(f"Player {n + 1}" for n in range(len(_NAMES), players))]
     seats = tuple(
         Seat(name, (), "computer") if number <= computers else Seat(name, (Person(number, name),))
-        for number, name in enumerate(_seat_names(players), 1)
+        for number, name in enumerate(names, 1)
     )
-    setup = Setup(
-        game.name,
-        game.rules[-1].version,
-        seats,
-        dict(settings),
-        {},
-        Timing(),
-        "en",
-        ("File",),
-        seed,
-        0,
-    )
-    return Match(game, 1, replace(setup, later_seed=f"{seed} later"))
+    rules = game.name, game.rules[-1].version, seats, dict(settings)
+    setup = Setup(*rules, {}, Timing(), "en", ("File",), seed, 0, later_seed=f"{seed} later")
+    return Match(game, 1, setup)
 
 
 def simulate_game(
@@ -86,8 +72,6 @@ def simulate_game(
     try:
         for _ in play_out(match, Random(seed), match.add):
             waits += 1
-    except Stuck as stuck:
-        return Played(match, waits, stuck.message)
     except Exception as error:
         return Played(match, waits, crash(error))
     return Played(match, waits)
@@ -115,7 +99,7 @@ def play_out(
         # Nobody was obliged to post, so only the deadline moves the game on.
         if all(duty.optional for duty in duties):
             for duty in _still_owed(match, duties):
-                add(default_entry(match, duty))
+                add(steps.default_entry(duty, len(match.entries) + 1))
         yield
 
 
@@ -132,23 +116,6 @@ def random_entry(match: Match, duty: Duty, random: Random) -> Entry:
     if refusal := orders.refusal(match, seat, text, channel):
         problem = Message("testing.refused", seat=seat, text=text, reason=refusal.message)
         raise Stuck(problem) from refusal
-    return _order_entry(match, seat, text, channel)
-
-
-def computers_entry(match: Match, duty: Duty) -> Entry:
-    """As the referee would make it."""
-    assert match.game.computer
-    seat, number = duty.seat, len(match.entries) + 1
-    random = Random(match.salt(f"computer {number}"))
-    text = str(match.game.computer(match.rules.view(match.state, seat), duty, random))
-    if refusal := orders.refusal(match, seat, text, Channel.TOLD if duty.secret else Channel.OPEN):
-        problem = Message("testing.computer_refused", seat=seat, text=text, reason=refusal.message)
-        raise Stuck(problem) from refusal
-    entry = Entry("order", number, "computer", seat, text)
-    return orders.told_entry(match, entry) if duty.secret else entry
-
-
-def _order_entry(match: Match, seat: str, text: str, channel: Channel) -> Entry:
     number = len(match.entries) + 1
     source = Source(number, number, match.accounts[seat][0], "talk")
     if channel is Channel.OPEN:
@@ -157,12 +124,14 @@ def _order_entry(match: Match, seat: str, text: str, channel: Channel) -> Entry:
     return Entry("order", number, "player", seat, text, channel, text, salt, source)
 
 
-def default_entry(match: Match, duty: Duty) -> Entry:
-    """The duty's deadline has passed."""
-    channel = Channel.SEALED if duty.secret else Channel.OPEN
-    return Entry(
-        "default", len(match.entries) + 1, "clock", duty.seat, channel=channel, duty=duty.name
-    )
+def computers_entry(match: Match, duty: Duty) -> Entry:
+    """As the referee would make it."""
+    text = steps.computers_text(match, duty)
+    try:
+        return steps.computers_move(match, duty, text, len(match.entries) + 1)
+    except Refusal as refusal:
+        values = {"seat": duty.seat, "text": text, "reason": refusal.message}
+        raise Stuck(Message("testing.computer_refused", **values)) from refusal
 
 
 def crash(error: BaseException) -> Message:

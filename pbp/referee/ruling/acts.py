@@ -52,14 +52,13 @@ class Acts(Struct, frozen=True):
         self._enter("pause")
 
     def resume(self) -> None:
-        self._require(
-            self.judge.match.paused or Halt.NO_LETTER in self.judge.situation.halts, "not_paused"
-        )
+        waits = Halt.NO_LETTER in self.judge.situation.halts
+        self._require(self.judge.match.paused or waits, "not_paused")
         self._enter("resume")
 
     def extend(self, length: str, name: str = "") -> None:
         seat, timed = self._seat(name) if name else "", self.judge.situation.timed
-        self._require(seat in timed if seat else bool(timed), "no_deadline")
+        self._require(seat in timed if seat else timed, "no_deadline")
         self._require(seconds(length) > 0, "bad_duration", text=length)
         self._enter("extend", seat, seconds=seconds(length))
 
@@ -111,7 +110,7 @@ class Acts(Struct, frozen=True):
     def away(self, name: str, length: str) -> None:
         match, seat, due = self.judge.match, self._still_in(name), self.judge.situation.timeout
         left, entry = absence_left(match, seat), self._entry("away", seat)
-        self._require(bool(match.timing.per_move or match.timing.at), "no_deadline")
+        self._require(match.timing.per_move or match.timing.at, "no_deadline")
         self._require(seconds(length) > 0, "bad_duration", text=length)
         self._require(seconds(length) <= left, "absence_left", left=spell(left) if left else None)
         late = due and due.time < entry.time and any(one.seat == seat for one in due.duties)
@@ -160,7 +159,7 @@ class Acts(Struct, frozen=True):
         match, seat = self.judge.match, self.seat_to_place(name)
         # Otherwise a late placement would be taken for a move, which cannot be taken back.
         secret = any(duty.secret for duty in match.duties) or match.rules.letter(match.state, seat)
-        self._require(bool(secret or match.outcome), "not_secret")
+        self._require(secret or match.outcome, "not_secret")
         order = self._legal(seat, text, Channel.TOLD)
         self._require(len(order.encode()) <= match.rules.sealed_size, "too_long")
         self.judge.enter(orders.told_entry(match, self._entry("order", seat, text=order)))
@@ -176,7 +175,7 @@ class Acts(Struct, frozen=True):
         # A moderator who sees no answer to the line may well ask again in the shell.
         done = any(one.kind in ("undo", "ask_undo") and not one.source for one in self._unseen)
         self._require(not done, "undone_already")
-        self._require(bool(target := self.judge.match.last_act()), "nothing_to_undo")
+        self._require(target := self.judge.match.last_act(), "nothing_to_undo")
         if self.source and self.judge.match.revealed:
             age = self.source.time - self.judge.match.entries[target - 1].time
             self._require(age <= SECRETS_KEPT, "result_final")
@@ -185,9 +184,7 @@ class Acts(Struct, frozen=True):
     def agree(self, name: str) -> None:
         match, seat = self.judge.match, self._seat(name)
         known = not any(one.kind in ("ask", "ask_undo") for one in self._unseen)
-        self._require(
-            bool(match.asked and known and seat not in match.consents), "nothing_to_agree"
-        )
+        self._require(match.asked and known and seat not in match.consents, "nothing_to_agree")
         self.judge.enter(self._entry("consent", seat))
         self._carry_out()
 
@@ -275,6 +272,6 @@ class Acts(Struct, frozen=True):
         return seat
 
     @staticmethod
-    def _require(condition: bool, key: str, **values: object) -> None:
+    def _require(condition: object, key: str, **values: object) -> None:
         if not condition:
             raise Illegal(Message(f"referee.{key}", **values))

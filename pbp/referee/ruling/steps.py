@@ -13,6 +13,7 @@ from pbp.journal.entries import Entry
 from pbp.referee.clocks.timeouts import Timeout, consequence
 from pbp.referee.intake.discussion import THAT_WAS_ME
 from pbp.referee.model import orders
+from pbp.referee.model.match import Match
 from pbp.referee.model.remarks import Say, quote
 from pbp.referee.model.status import STOP_ORDERS
 from pbp.referee.ruling import misplaced, moves, sealed, table
@@ -69,27 +70,30 @@ def follow_up(judge: Judge) -> bool:
         return True
     for duty in match.duties:
         if match.roles.get(duty.seat) == "computer" and not duty.optional:
+            latest = match.entries[-_MOST_COMPUTER_MOVES:]
             try:
-                judge.enter(_computers_move(judge, duty, time))
+                with orders.game_code():
+                    if sum(one.by == "computer" for one in latest) == _MOST_COMPUTER_MOVES:
+                        raise RecursionError
+                    judge.enter(computers_move(match, duty, computers_text(match, duty), time))
+                return True
             except orders.NOT_PLAYED as error:
                 # A refusal could quote its secret. The duty's deadline ends the wait.
                 judge.report(GameCrash(Message("referee.engine_fault", error=type(error).__name__)))
-            else:
-                return True
     return False
 
 
-def _computers_move(judge: Judge, duty: Duty, time: int) -> Entry:
-    match, seat = judge.match, duty.seat
-    latest = match.entries[-_MOST_COMPUTER_MOVES:]
-    with orders.game_code():
-        if sum(one.by == "computer" for one in latest) == _MOST_COMPUTER_MOVES:
-            raise RecursionError
-        assert match.game.computer
-        random = Random(match.salt(f"computer {len(match.entries) + 1}"))
-        text = str(match.game.computer(match.rules.view(match.state, seat), duty, random))
-    order = orders.legal(match, seat, text, Channel.TOLD if duty.secret else Channel.OPEN)
-    entry = Entry("order", time, "computer", seat, str(order))
+def computers_text(match: Match, duty: Duty) -> str:
+    """Its order, which is the same however often it is asked for."""
+    assert match.game.computer
+    random = Random(match.salt(f"computer {len(match.entries) + 1}"))
+    return str(match.game.computer(match.rules.view(match.state, duty.seat), duty, random))
+
+
+def computers_move(match: Match, duty: Duty, text: str, time: int) -> Entry:
+    """Raises a Refusal if that order is not legal."""
+    order = orders.legal(match, duty.seat, text, Channel.TOLD if duty.secret else Channel.OPEN)
+    entry = Entry("order", time, "computer", duty.seat, str(order))
     return orders.told_entry(match, entry) if duty.secret else entry
 
 
@@ -109,9 +113,8 @@ def _answer(judge: Judge, move: Move, queue: list[Move]) -> None:
         sealed.void_key(judge, move)
     elif move.kind == "chat":
         if _sounds_like_a_move(judge, move, queue):
-            ask_again(
-                move.key, "question", "ask_chat", typed=quote(move.text), **_reading(judge, move)
-            )
+            values = {"order": None, "reason": None, **_reading(judge, move)}
+            ask_again(move.key, "question", "ask_chat", typed=quote(move.text), **values)
     elif match.outcome:
         if move.seat and move.kind in ("order", "sealed"):
             over = Message("referee.game_over")
@@ -143,15 +146,13 @@ def _reading(judge: Judge, chat: Move) -> dict[str, object]:
     """What would come of the words after "Move:", where an order is long enough to get wrong."""
     match, duty = judge.match, judge.match.duty_of(chat.seat)
     if match.rules.multiline and duty and not duty.secret and not THAT_WAS_ME.fullmatch(chat.text):
-        try:
-            order = orders.legal(match, chat.seat, chat.text, Channel.OPEN, chat.post)
-            with orders.game_code():
-                return {"order": match.rules.spell_order(order), "reason": None}
-        except Refusal as error:
-            return {"order": None, "reason": error.message}
-        except GameCrash:
-            pass
-    return {"order": None, "reason": None}
+        with suppress(GameCrash), orders.game_code():
+            try:
+                order = orders.legal(match, chat.seat, chat.text, Channel.OPEN, chat.post)
+                return {"order": match.rules.spell_order(order)}
+            except Refusal as error:
+                return {"reason": error.message}
+    return {}
 
 
 def _is_ready(judge: Judge, move: Move) -> bool:
@@ -172,11 +173,11 @@ def _rule_open(judge: Judge, move: Move) -> bool:
         _refuse_if_early(judge, move)
         order = orders.legal(match, seat, move.text, Channel.OPEN, move.post)
         _refuse_if_doubtful(judge, move)
-        replaced = [one for one in move.replaces if not _is_same(judge, one, move)]
+        spelt = orders.spelling(match, seat, move.text)
+        replaced = [it for it in move.replaces if orders.spelling(match, seat, it.text) != spelt]
+        own = match.seat_of(source.author) == seat
         entry = Entry("order", source.time, "player", seat, str(order), source=source)
-        judge.enter(
-            entry if match.seat_of(source.author) == seat else replace(entry, by="moderator")
-        )
+        judge.enter(entry if own else replace(entry, by="moderator"))
     except orders.NOT_PLAYED as error:
         if isinstance(error, OutOfTurn) and move.in_table:
             return False
@@ -184,11 +185,8 @@ def _rule_open(judge: Judge, move: Move) -> bool:
             move.replaces = []  # it would have changed only a part of what was posted before
         judge.refuse(move, error)
         if isinstance(error, Exposed):
-            exposed = [
-                *judge.waiting.exposed.get(seat, ()),
-                orders.spelling(match, seat, move.text),
-            ]
-            judge.waiting.exposed[seat] = exposed[-_EXPOSED_KEPT:]
+            exposed = judge.waiting.exposed.setdefault(seat, [])
+            exposed[:] = [*exposed, orders.spelling(match, seat, move.text)][-_EXPOSED_KEPT:]
             judge.enter(Entry("expose", source.time, "player", seat, source=source))
         return True
     moves.settle(judge.waiting, move, played=True)
@@ -197,10 +195,6 @@ def _rule_open(judge: Judge, move: Move) -> bool:
         judge.ruling.remarks.append(Say(f"{move.key}-for{number}", "", [gone], under=one.last_line))
     _acknowledge(judge, move, order)
     return True
-
-
-def _is_same(judge: Judge, one: Move, other: Move) -> bool:
-    return len({orders.spelling(judge.match, one.seat, move.text) for move in (one, other)}) == 1
 
 
 def _acknowledge(judge: Judge, move: Move, order: object) -> None:
@@ -233,6 +227,13 @@ def _refuse_if_early(judge: Judge, move: Move) -> None:
             raise Illegal(Message("referee.too_early"))
 
 
+def default_entry(duty: Duty, time: int) -> Entry:
+    """The duty's deadline has passed."""
+    channel = Channel.SEALED if duty.secret else Channel.OPEN
+    entry = Entry("default", time, "clock", duty.seat, channel=channel)
+    return replace(entry, optional=duty.optional, duty=duty.name)
+
+
 def _time_out(judge: Judge, timeout: Timeout, queue: list[Move]) -> None:
     match, timing = judge.match, judge.match.timing
     kept = judge.situation.now - timeout.time + SECRETS_KEPT
@@ -248,9 +249,7 @@ def _time_out(judge: Judge, timeout: Timeout, queue: list[Move]) -> None:
         if consequence(duty, timing) == "forfeit":
             judge.enter(Entry("forfeit", timeout.time, "clock", duty.seat, seconds=kept))
         else:
-            channel = Channel.SEALED if duty.secret else Channel.OPEN
-            entry = Entry("default", timeout.time, "clock", duty.seat, channel=channel)
-            judge.enter(replace(entry, optional=duty.optional, duty=duty.name))
+            judge.enter(default_entry(duty, timeout.time))
     # A default order may take the very cell in which a late move stands.
     for move in queue if not match.outcome else ():
         if move.in_table and move.holder not in judge.waiting.cells and move.since > timeout.time:

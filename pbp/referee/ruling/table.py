@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from pbp.core.sheet import Stray
 from pbp.journal.entries import Source
 from pbp.referee.intake.discussion import THAT_WAS_ME
@@ -82,11 +84,10 @@ def take(waiting: Waiting, change: PageChange, match: Match, shared: Shared) -> 
         if not is_blank(cell.text)
     }
     for cell, text, writer in changed:
-        first = shifted.get(text)
+        first, edit = shifted.get(text), change
         if first and first.author != source.author and match.seat_of(first.author) != cell.seat:
-            _change(cell, text, first, match, shared, revert=True, spoils=change.spoils)
-        else:
-            _change(cell, text, writer, match, shared, revert=change.revert, spoils=change.spoils)
+            writer, edit = first, replace(change, revert=True)
+        _change(cell, text, writer, edit, match, shared)
     if change.by_referee:
         waiting.cells = [cell for cell in waiting.cells if (cell.seat, cell.number) in typed]
     for cell in waiting.cells:
@@ -110,14 +111,7 @@ def reopen(waiting: Waiting, cells: Mapping[Place, str]) -> None:
 
 
 def _change(
-    cell: Cell,
-    text: str,
-    source: Source,
-    match: Match,
-    shared: Shared,
-    *,
-    revert: bool,
-    spoils: bool,
+    cell: Cell, text: str, source: Source, edit: PageChange, match: Match, shared: Shared
 ) -> None:
     def same(other: str) -> bool:
         return same_move(match, cell.seat, text, other)
@@ -125,13 +119,13 @@ def _change(
     author, seat = source.author, match.seat_of(source.author)
     owner = seat == cell.seat
     # A moderator who plays is an opponent like any other.
-    moderator = shared.moderates(author) and not seat and not revert
+    moderator = shared.moderates(author) and not seat and not edit.revert
     referee = author is not None and author.id == shared.referee.id
     # Reverting a third party can bring back what somebody else typed. After the referee has taken
     # a move out, though, saving it again is just what its player is asked to do.
     last = cell.source.author if cell.source else None
     third_party = not last or (last.id != shared.referee.id and last != author)
-    resurrects = revert and third_party and any(map(same, cell.intruders))
+    resurrects = edit.revert and third_party and any(map(same, cell.intruders))
 
     # Tidying somebody else's move, or writing "not mine" beside it, does not make it one's own.
     # Signing anew what was saved logged out does, and so does "that was me".
@@ -143,7 +137,7 @@ def _change(
             cell.own_text = text
     elif referee and cell.state == "spent" and is_blank(text):
         cell.ruled, cell.own_text, cell.own_source = cell.own_text, text, None
-    elif spoils and cell.ruled and same(cell.ruled):
+    elif edit.spoils and cell.ruled and same(cell.ruled):
         # A save that erased a ruling has brought its order back.
         cell.own_text, cell.state = text, "spent"
     elif (owner or moderator) and not (referee or resurrects or leaves):
