@@ -13,8 +13,12 @@ from pbp.core.message import Message
 from pbp.referee import Acts, find_seat, status_of
 from pbp.tools import moderate
 
-page_argument = click.argument("page")
 name_argument = click.argument("name")
+
+
+def _act(function: Callable[..., None]) -> click.Command:
+    """A command with PAGE before its own arguments, and --config after its own options."""
+    return config_option(click.command()(click.argument("page")(function)))
 
 
 def _do(config: Path | None, page: str, act: Callable[[Acts], None]) -> None:
@@ -24,11 +28,9 @@ def _do(config: Path | None, page: str, act: Callable[[Acts], None]) -> None:
             terminal.say("cli.waits_for", names=names)
 
 
-@click.command()
-@page_argument
+@_act
 @name_argument
 @click.argument("cells", metavar="[CELLS]", nargs=-1)
-@config_option
 def place(page: str, name: str, cells: tuple[str, ...], config: Path | None) -> None:
     """Record a placement, or another secret order, that a player told you.
 
@@ -51,11 +53,9 @@ def place(page: str, name: str, cells: tuple[str, ...], config: Path | None) -> 
     _do(config, page, lambda acts: acts.place(name, text))
 
 
-@click.command()
-@page_argument
+@_act
 @name_argument
 @click.argument("order", nargs=-1, required=True)
-@config_option
 def move(page: str, name: str, order: tuple[str, ...], config: Path | None) -> None:
     """Enter an open move for a player. The record says that you did.
 
@@ -65,9 +65,7 @@ def move(page: str, name: str, order: tuple[str, ...], config: Path | None) -> N
     _do(config, page, lambda acts: acts.move(name, " ".join(order)))
 
 
-@click.command()
-@page_argument
-@config_option
+@_act
 def pause(page: str, config: Path | None) -> None:
     """Stop a game's clocks, and let its moves wait.
 
@@ -77,9 +75,7 @@ def pause(page: str, config: Path | None) -> None:
     _do(config, page, Acts.pause)
 
 
-@click.command()
-@page_argument
-@config_option
+@_act
 def resume(page: str, config: Path | None) -> None:
     """Go on with a paused game.
 
@@ -89,11 +85,9 @@ def resume(page: str, config: Path | None) -> None:
     _do(config, page, Acts.resume)
 
 
-@click.command()
-@page_argument
+@_act
 @click.argument("time")
 @click.option("--player", default="", metavar="NAME", help="Only this player's deadline.")
-@config_option
 def extend(page: str, time: str, player: str, config: Path | None) -> None:
     """Give more time to those who owe a move.
 
@@ -104,12 +98,10 @@ def extend(page: str, time: str, player: str, config: Path | None) -> None:
     _do(config, page, lambda acts: acts.extend(time, player))
 
 
-@click.command()
-@page_argument
+@_act
 @name_argument
 @click.argument("accounts", metavar="[ACCOUNT]...", nargs=-1)
 @click.option("--computer", is_flag=True, help="The referee plays the seat from now on.")
-@config_option
 def replace(
     page: str, name: str, accounts: tuple[str, ...], computer: bool, config: Path | None
 ) -> None:
@@ -128,10 +120,8 @@ def replace(
         _do(config, page, lambda acts: acts.replace(name, accounts))
 
 
-@click.command()
-@page_argument
+@_act
 @name_argument
-@config_option
 def forfeit(page: str, name: str, config: Path | None) -> None:
     """Put a player out of the game.
 
@@ -143,10 +133,8 @@ def forfeit(page: str, name: str, config: Path | None) -> None:
     _do(config, page, lambda acts: acts.forfeit(name))
 
 
-@click.command()
-@page_argument
+@_act
 @click.option("--winner", default="", metavar="NAME", help="Without it, nobody wins.")
-@config_option
 def end(page: str, winner: str, config: Path | None) -> None:
     """End a game now, and reveal its secrets.
 
@@ -158,9 +146,7 @@ def end(page: str, winner: str, config: Path | None) -> None:
     _do(config, page, lambda acts: acts.end(winner))
 
 
-@click.command()
-@page_argument
-@config_option
+@_act
 def undo(page: str, config: Path | None) -> None:
     """Take back the latest move or act. It cannot unreveal what was seen.
 
@@ -172,10 +158,8 @@ def undo(page: str, config: Path | None) -> None:
     _do(config, page, Acts.undo)
 
 
-@click.command()
-@page_argument
+@_act
 @click.argument("change", nargs=-1, required=True)
-@config_option
 def adjust(page: str, change: tuple[str, ...], config: Path | None) -> None:
     """Change the position by hand, in a game that has adjustments.
 

@@ -46,12 +46,4 @@ def restore(file: Path | None, config: Path | None) -> None:
     """
     from pbp.tools import restore_backup
 
-    done = restore_backup(config, file)
-    terminal.say(
-        "cli.restored",
-        games=done.games,
-        active=done.active,
-        replaced=str(done.replaced or ""),
-        kept=done.kept,
-        lost=done.lost,
-    )
+    click.echo(terminal.text(restore_backup(config, file)))

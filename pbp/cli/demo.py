@@ -2,21 +2,17 @@
 
 from contextlib import ExitStack
 from html import unescape
+from itertools import islice
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from pbp import tools
 from pbp.cli import terminal
 from pbp.core.errors import PbpError
-from pbp.core.game import Game
 from pbp.core.message import Message
-
-if TYPE_CHECKING:
-    from pbp.referee import Installation
-    from pbp.wiki.folder import FolderWiki
 
 _USUAL_MOVES = 6
 _MODERATOR = "Moderator"  # who also saves the page that is shown
@@ -47,13 +43,14 @@ def demo(game: str | None, keep: Path | None, moves: int | None) -> None:
     pbp demo smuta
     pbp demo --keep my-table
     """
+    from pbp.cli.diffs import print_edit
     from pbp.cli.look import print_game
     from pbp.cli.standings import print_standings
     from pbp.referee import FILE_NAME, Installation, find_game, words_in
-    from pbp.tools import exhibit_of, first_game, replay_exhibit, settings_text, show_club
+    from pbp.wiki.folder import FolderWiki
 
-    chosen = find_game(game or first_game())
-    exhibit = None if moves else exhibit_of(chosen.name)
+    chosen = find_game(game or tools.first_game())
+    exhibit = None if moves else tools.exhibit_of(chosen.name)
     if keep and keep.exists() and any(keep.iterdir()):
         raise PbpError(Message("cli.demo_folder_taken", folder=str(keep)))
     with ExitStack() as stack:
@@ -67,61 +64,38 @@ def demo(game: str | None, keep: Path | None, moves: int | None) -> None:
         if with_club := not (game or moves):
             lobby = words_in(language).say(Message("lobby.demo_lobby"), "text")
             settings["referee"]["moderators"], settings["lobby"] = [_MODERATOR], {"page": lobby}
-        (folder / FILE_NAME).write_text(settings_text(settings, terminal.language()), "utf-8")
+        (folder / FILE_NAME).write_text(tools.settings_text(settings, terminal.language()), "utf-8")
         installation = stack.enter_context(Installation.open(folder / FILE_NAME))
-        wiki = _folder_wiki(installation)
+        wiki, names = installation.wiki, terminal.text(Message("cli.demo_players")).split()
+        assert isinstance(wiki, FolderWiki)
         if exhibit:
             title = exhibit.title
             terminal.say("cli.demo_exhibit", page=title, player=exhibit.player, move=exhibit.move)
-            replay_exhibit(installation, wiki, chosen, exhibit)
+            tools.replay_exhibit(installation, wiki, chosen, exhibit)
         else:
-            title = _play(installation, wiki, chosen, moves or _USUAL_MOVES)
+            title = terminal.text(Message("cli.demo_title"))
+            terminal.say("cli.demo_random", game=chosen.name)
+            played = tools.play_at_random(installation, wiki, chosen, title, names)
+            for player, order in islice(played, moves or _USUAL_MOVES):
+                move = Message("cli.demo_move", player=player, move=order.replace("\n", "; "))
+                click.echo(f"  {terminal.text(move)}")
         click.echo()
         waiting = print_game(installation, title)
         click.echo()
-        _print_last_edit(wiki, title, diff=bool(exhibit))
+        *_, before, after = wiki.history(wiki.page(title).id)
+        if exhibit:
+            terminal.say("cli.demo_edit")
+            print_edit(title, before.text or "", after.text or "", after.summary, context=1)
+        else:
+            terminal.say("cli.summary", summary=unescape(after.summary))
         if with_club:
             click.echo()
             line = terminal.text(Message("lobby.demo_line"))
             terminal.say("lobby.demo_club", line=line)
-            names = terminal.text(Message("cli.demo_players")).split()
-            show_club(installation, wiki, line, names[:4])
+            tools.show_club(installation, wiki, line, names[:4])
             print_standings(installation)
     click.echo()
     if keep:
         terminal.say("cli.demo_kept", folder=str(keep), page=title, waiting=waiting)
     else:
         terminal.say("cli.demo_next")
-
-
-def _folder_wiki(installation: "Installation") -> "FolderWiki":
-    from pbp.wiki.folder import FolderWiki
-
-    assert isinstance(installation.wiki, FolderWiki)
-    return installation.wiki
-
-
-def _play(installation: "Installation", wiki: "FolderWiki", game: Game, moves: int) -> str:
-    from pbp.tools import play_one, start_demo
-
-    title = terminal.text(Message("cli.demo_title"))
-    terminal.say("cli.demo_random", game=game.name)
-    start_demo(installation, game, title, terminal.text(Message("cli.demo_players")).split())
-    random = Random(1)
-    for _ in range(moves):
-        if not (move := play_one(installation, wiki, title, random)):
-            break
-        line = Message("cli.demo_move", player=move.player, move=move.text.replace("\n", "; "))
-        click.echo(f"  {terminal.text(line)}")
-    return title
-
-
-def _print_last_edit(wiki: "FolderWiki", title: str, *, diff: bool) -> None:
-    from pbp.cli.diffs import print_edit
-
-    *_, before, after = wiki.history(wiki.page(title).id)
-    if diff:
-        terminal.say("cli.demo_edit")
-        print_edit(title, before.text or "", after.text or "", after.summary, context=1)
-    else:
-        terminal.say("cli.summary", summary=unescape(after.summary))

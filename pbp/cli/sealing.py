@@ -52,7 +52,10 @@ def seal(
 
     if read and (cells or not key_file):
         raise click.UsageError(terminal.text(Message("verify.read_usage")))
-    with visiting.visit(page, **wiki) as (visit, trust):
+    named = wiki.pop("referee")
+    with visiting.opened(page, **wiki) as visit:
+        account, trust = visiting.referee_of(visit, named)
+        visit.trust(account, named=bool(named))
         terminal.complain(trust)
         seat = tools.Seat(visit, name)
     terminal.complain(seat.terms)

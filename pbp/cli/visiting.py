@@ -86,17 +86,6 @@ def _connect(api: str | None, folder: Path | None, login: str, allow_http: bool)
 
 
 @contextmanager
-def visit(
-    page: str, referee: str, talks: Sequence[str], **where: Any
-) -> Iterator[tuple["tools.Visit", Message]]:
-    """The game as its referee has published it, and a line on who that is taken to be."""
-    with opened(page, talks, **where) as found:
-        account, trust = referee_of(found, referee)
-        found.trust(account, named=bool(referee))
-        yield found, trust
-
-
-@contextmanager
 def opened(page: str, talks: Sequence[str], **where: Any) -> Iterator["tools.Visit"]:
     """A page of which nothing is trusted yet."""
     with closing(_connect(**where)) as wiki:

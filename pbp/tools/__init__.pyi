@@ -4,11 +4,10 @@ from .backups import restore_backup as restore_backup
 from .config_writing import settings_text as settings_text
 from .demo import exhibit_of as exhibit_of
 from .demo import first_game as first_game
-from .demo import play_one as play_one
+from .demo import play_at_random as play_at_random
 from .demo import post_line as post_line
 from .demo import replay_exhibit as replay_exhibit
 from .demo import show_club as show_club
-from .demo import start_demo as start_demo
 from .doctor import examine as examine
 from .doctor.wiki import check_rights as check_rights
 from .doctor.wiki import is_exposed as is_exposed

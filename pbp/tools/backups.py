@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,17 +36,6 @@ class NoCopy(PbpError):
     """The journal has no sound copy of itself."""
 
 
-@dataclass(frozen=True)
-class Restored:
-    source: Path
-    games: int
-    active: int
-    replaced: Path | None  # the copy of the journal that was there
-    # The pages of its games that the backup lacks.
-    kept: list[str]
-    lost: list[str]
-
-
 def back_up(installation: Installation, target: Path | None) -> Path:
     """Into a folder, under a new name; or over a file, if that is an older backup."""
     if not installation.journal.is_sound():
@@ -79,10 +67,10 @@ def _check_replaceable(installation: Installation, target: Path) -> None:
         raise PbpError(Message("cli.backup_has_more", path=str(target), pages=lost))
 
 
-def restore_backup(named: Path | None, source: Path | None) -> Restored:
+def restore_backup(named: Path | None, source: Path | None) -> Message:
     """Puts a backup in the place of the journal that these settings describe, even a ruined one.
 
-    With no `source` it is the newest sound one of the journal's own copies.
+    With no `source` it is the newest sound one of the journal's own copies. Says what was done.
     """
     settings = find_config(named)
     data = settings.absolute().parent / Path(read_config(settings).referee.data).expanduser()
@@ -98,11 +86,11 @@ def recover(named: Path | None, error: PbpError) -> Message | None:
     """Goes back to a copy if that can mend this error, and then says so."""
     if is_damage(error):
         with suppress(NoCopy):
-            return Message("journal.recovered", path=str(restore_backup(named, None).source))
+            return Message("journal.recovered", path=restore_backup(named, None).values["path"])
     return None
 
 
-def _restore(data: Path, source: Path) -> Restored:
+def _restore(data: Path, source: Path) -> Message:
     present = data / FILE_NAME
     if source.exists() and present.exists() and source.samefile(present):
         raise PbpError(Message("cli.backup_is_journal", path=str(source)))
@@ -115,15 +103,16 @@ def _restore(data: Path, source: Path) -> Restored:
         for listing in listings:
             _copy_game(backup, listing, backup)
         outages.lost(backup)
-        replaced = _put_aside_if_ruined(data)
-        if not present.exists():
+        replaced, kept, lost = _put_aside_if_ruined(data), list[str](), list[str]()
+        if present.exists():
+            with closing(Journal(data)) as journal:
+                journal.backup(replaced := _new_name(data, "replaced"))
+                kept, lost = _carry_over(journal, backup)
+                journal.restore(backup.path)
+        else:
             backup.backup(present)
-            return Restored(source, games, active, replaced, [], [])
-        with closing(Journal(data)) as journal:
-            journal.backup(replaced := _new_name(data, "replaced"))
-            kept, lost = _carry_over(journal, backup)
-            journal.restore(backup.path)
-        return Restored(source, games, active, replaced, kept, lost)
+    files = {"path": str(source), "replaced": str(replaced or "")}
+    return Message("cli.restored", games=games, active=active, kept=kept, lost=lost, **files)
 
 
 @contextmanager

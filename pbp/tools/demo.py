@@ -1,8 +1,8 @@
 """A game played for show on a folder wiki, through the same referee as any other."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import cycle
+from operator import methodcaller
 from random import Random
 
 from msgspec import Struct
@@ -18,7 +18,6 @@ from pbp.referee.installation import Installation
 from pbp.referee.loop.report import Report
 from pbp.referee.loop.starting import Terms, adopt_game, audit_page, new_game
 from pbp.referee.model.catalogue import game_names
-from pbp.referee.model.match import Match
 from pbp.tools.moderating import moderate
 from pbp.tools.placements import read_placements
 from pbp.tools.running import run_once
@@ -35,12 +34,6 @@ class Exhibit(Struct):
     language: str
     player: str
     move: str
-
-
-@dataclass(frozen=True)
-class Move:
-    player: str
-    text: str  # empty if it was secret
 
 
 def first_game() -> str:
@@ -68,39 +61,34 @@ def replay_exhibit(
     _raise_trouble(run_once(installation))
 
 
-def start_demo(installation: Installation, game: Game, title: str, names: list[str]) -> None:
-    counts = game.rules[-1].players
-    count = min(counts, key=lambda one: abs(one - _USUAL_PLAYERS))
+def play_at_random(
+    installation: Installation, wiki: FolderWiki, game: Game, title: str, names: list[str]
+) -> Iterator[tuple[str, str]]:
+    """Starts a game, and yields each player who moves and their order, if it is not secret."""
+    count = min(game.rules[-1].players, key=lambda one: abs(one - _USUAL_PLAYERS))
     names = [*names, *(f"{names[0]} {number}" for number in range(2, count + 1))][:count]
+    hosts, random = names[:1] if is_hosted(game) else [], Random(1)
     with installation.locked():
-        hosts = names[:1] if is_hosted(game) else []
         terms = Terms(game, [(name, [name]) for name in names], seed="demo", hosts=hosts)
         new_game(installation, title, terms, Report()).attend()
-
-
-def play_one(
-    installation: Installation, wiki: FolderWiki, title: str, random: Random
-) -> Move | None:
-    """Somebody who owes an order makes a random legal one. None once the game is over."""
     listing = installation.find(title)
-    match = installation.match(listing.id)
-    if is_hosted(match.game):
-        # Its host opens the first round, and then the players roll.
-        seat = random.choice(match.seats) if match.entries else match.seats[0]
-        line = "Roll: 2d6" if match.entries else "Referee: next"
-        post_line(wiki, title, seat, line)
+    while (match := installation.match(listing.id)).duties or hosts:
+        if hosts:
+            # Its host opens the first round, and then the players roll.
+            seat = random.choice(match.seats) if match.entries else match.seats[0]
+            order = "Roll: 2d6" if match.entries else "Referee: next"
+            post_line(wiki, title, seat, order)
+        else:
+            last = {entry.seat: number for number, entry in enumerate(match.entries, 1)}
+            duty = min(match.duties, key=lambda one: (one.optional, last.get(one.seat, 0)))
+            seat, order = duty.seat, str(match.rules.random_order(match.state, duty.seat, random))
+            if duty.secret:
+                _raise_trouble(moderate(installation, title, methodcaller("place", seat, order)))
+                order = ""
+            else:
+                post_line(wiki, listing.talk_title, seat, f"Move: {order}")
         _raise_trouble(run_once(installation))
-        return Move(seat, line)
-    if not match.duties:
-        return None
-    duty = min(match.duties, key=lambda one: (one.optional, _last_move(match, one.seat)))
-    order = str(match.rules.random_order(match.state, duty.seat, random))
-    if duty.secret:
-        _raise_trouble(moderate(installation, title, lambda acts: acts.place(duty.seat, order)))
-        return Move(duty.seat, "")
-    post_line(wiki, listing.talk_title, duty.seat, f"Move: {order}")
-    _raise_trouble(run_once(installation))
-    return Move(duty.seat, order)
+        yield seat, order
 
 
 def show_club(
@@ -124,10 +112,6 @@ def post_line(wiki: FolderWiki, title: str, player: str, line: str) -> None:
     page = wiki.page(title)
     old = wiki.newest(page.id).text if page.id else ""
     wiki.edit(page.title, f"{old}\n\n{line} ~~~~".lstrip(), player, base=page.revision or None)
-
-
-def _last_move(match: Match, seat: str) -> int:
-    return max((n for n, entry in enumerate(match.entries, 1) if entry.seat == seat), default=0)
 
 
 def _raise_trouble(report: Report) -> None:

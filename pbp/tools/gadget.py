@@ -5,7 +5,6 @@ import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from pbp.core.errors import PbpError
 from pbp.core.message import Message
@@ -30,11 +29,6 @@ _SHARED = ("bytes", "hpke", "sealing", "keyring")
 _OWN = ("elements", "reading", "posting", "secrets", "picking", "boards", "panel", "keys", "visit")
 _MODULES = ["codex-styles", "mediawiki.Title", "mediawiki.api", "mediawiki.storage", "user.options"]
 _HEADER = "// Tap to move in games that pbp referees. Made by `pbp gadget`; do not edit.\n"
-
-
-class _Wiki(NamedTuple):
-    session: Session
-    extensions: set[str]
 
 
 def gadget_script(installation: Installation) -> str:
@@ -79,7 +73,8 @@ def install_gadget(installation: Installation, user: str, password: str) -> list
     return changed
 
 
-def _open(installation: Installation, login: Login) -> _Wiki:
+def _open(installation: Installation, login: Login) -> tuple[Session, set[str]]:
+    """With the names of the wiki's extensions."""
     settings = installation.config.wiki
     if settings.folder:
         raise PbpError(Message("gadget.folder_wiki"))
@@ -92,7 +87,7 @@ def _open(installation: Installation, login: Login) -> _Wiki:
     if connection.version and connection.version[:2] < OLDEST:
         found, needed = (".".join(map(str, one[:2])) for one in (connection.version, OLDEST))
         raise PbpError(Message("gadget.old_wiki", found=found, needed=needed))
-    return _Wiki(session, {one.get("name", "") for one in site["extensions"]})
+    return session, {one.get("name", "") for one in site["extensions"]}
 
 
 def _adding(lines: str, present: str) -> Callable[[str], str]:

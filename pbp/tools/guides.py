@@ -16,7 +16,7 @@ from pbp.referee.model.catalogue import words_in
 from pbp.referee.model.records import digest
 from pbp.referee.model.shared import GUIDES
 from pbp.wiki.errors import Conflict, Denied, PageExists
-from pbp.wiki.protocol import Page
+from pbp.wiki.protocol import Page, Revision, Wiki
 from pbp.wikitext.escape import as_saved
 from pbp.wikitext.markdown import Document
 from pbp.wikitext.regions import find_regions, region, set_region
@@ -25,6 +25,7 @@ DOCS = TEMPLATES.parent / "docs"
 _PAGE_IDS = "guide pages"  # the name of a note, by which a page is found after a move
 _INDEX = "index"
 _REGION = "guide"
+_NOT_IN_TITLES = re.compile(r"[#<>\[\]|{}/]")
 # The hash shows whether anyone has changed the text since pbp wrote it.
 _STAMP = re.compile(r"<!-- ([0-9a-f]{12}) [^\n]*-->\n(.*)", re.DOTALL)
 
@@ -60,18 +61,20 @@ def publish_guides(installation: Installation, under: str = "") -> Iterator[Publ
     journal, words = installation.journal, words_in(installation.language(), installation.templates)
     guides = shipped_guides(words.language)
     pages = _find_pages(installation, guides, under)
-    texts = {name: _newest_text(installation, page) for name, page in pages.items()}
+    newest = {name: installation.wiki.newest(page.id) for name, page in pages.items() if page.id}
     # Somebody else's page is neither written to nor linked to.
     titles = {
         name: page.title
         for name, page in pages.items()
-        if not page.id or _REGION in find_regions(texts[name])
+        if not page.id or _REGION in find_regions(newest[name].text or "")
     }
     bodies = _bodies(installation, words, guides, titles)
     linked, ids = {}, {}
     for name, page in pages.items():
         try:
-            result, page_id = _publish(installation, words, page, bodies[name])
+            result, page_id = _publish(
+                installation.wiki, words, page, newest.get(name), bodies[name]
+            )
             yield Published(page.title, result)
         except (Conflict, Denied, PageExists) as error:
             page_id = page.id
@@ -91,17 +94,9 @@ def _find_pages(
     found = {name: wiki.locate(page_id) for name, page_id in known.items()}
     index = found.get(_INDEX) or wiki.page(under or "Help:Pbp")
     return {_INDEX: index} | {
-        name: found.get(name) or wiki.page(f"{index.title}/{_as_title(guide.title)}")
+        name: found.get(name) or wiki.page(f"{index.title}/{_NOT_IN_TITLES.sub('', guide.title)}")
         for name, guide in guides.items()
     }
-
-
-def _as_title(heading: str) -> str:
-    return re.sub(r"[#<>\[\]|{}/]", "", heading)
-
-
-def _newest_text(installation: Installation, page: Page) -> str:
-    return (installation.wiki.newest(page.id).text or "") if page.id else ""
 
 
 def _bodies(
@@ -134,13 +129,14 @@ def _picture(source: str) -> Picture:
     return Picture(name, path.read_bytes, Message("guides.picture"))
 
 
-def _publish(installation: Installation, words: Words, page: Page, body: str) -> tuple[Result, int]:
-    wiki, body = installation.wiki, as_saved(body)
+def _publish(
+    wiki: Wiki, words: Words, page: Page, newest: Revision | None, body: str
+) -> tuple[Result, int]:
+    body = as_saved(body)
     contents = f"<!-- {digest(body)} {words.say(Message('guides.comment'), 'text')} -->\n{body}"
     summary = words.say(Message("guides.summary"), "summary")
-    if not page.id:
+    if not newest:
         return "created", wiki.create(page.title, region(_REGION, contents), summary).page_id
-    newest = wiki.newest(page.id)
     text = newest.text or ""
     if not (span := find_regions(text).get(_REGION)):
         return "taken", page.id
