@@ -7,6 +7,7 @@ import re
 from collections import UserDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from pbp.club.challenges import Adoption, Lobby, Request
 from pbp.club.games import all_games
@@ -18,6 +19,8 @@ from pbp.core.message import Message
 from pbp.fairness.commitments import seat_context
 from pbp.fairness.dice import FairDice
 from pbp.fairness.envelope import Envelope, find_envelopes
+from pbp.fairness.page import page_link
+from pbp.fairness.sealing import unseal
 from pbp.journal.entries import Person
 from pbp.referee.installation import Installation
 from pbp.referee.intake.pages import author_of
@@ -75,10 +78,12 @@ def adopt(
         # Nobody should seal a placement for a page that will be refused whatever it is.
         with suppress(_SecretWanted):
             audit_page(installation, page.title, terms, _NoSecrets(seats), last_ruled=False)
-        if not installation.config.referee.players_page:
+        if not (address := installation.config.referee.players_page):
             raise Illegal(Message("lobby.nowhere_to_seal"))
         secrets = _secrets(installation, page, seats)
-        links = {seat: _sealing_link(installation, page, game, seat) for seat in seats}
+        link = partial(page_link, address, page_id=page.id, title=page.title, grid=None)
+        link = partial(link, talk_title=page.talk_title, language=installation.language())
+        links = {seat: link(seat=seat, size=game.rules[-1].sealed_size) for seat in seats}
         expires = request.source.time + seconds(installation.config.lobby.expire)
         lobby.adoptions.append(Adoption(page.title, request.text, links, expires))
         if missing := [seat for seat in seats if seat not in secrets]:
@@ -104,8 +109,6 @@ def _has_secrets(game: Game, seats: Sequence[str]) -> bool:
 
 def _secrets(installation: Installation, page: Page, seats: Mapping[str, str]) -> dict[str, str]:
     """Each seat's latest, from its own player or a moderator: anyone can seal for any seat."""
-    from pbp.fairness.sealing import unseal
-
     shared, secrets = installation.shared(), {}
     owners = {seat: installation.accounts([account])[0].id for seat, account in seats.items()}
     for author, envelope in _envelopes(installation, page.talk_title):
@@ -128,18 +131,3 @@ def _envelopes(installation: Installation, title: str) -> Iterator[tuple[Person,
                         yield author, envelope
                     seen.add(envelope.commitment)
             seen.add(paragraph)
-
-
-def _sealing_link(installation: Installation, page: Page, game: Game, seat: str) -> str:
-    from pbp.fairness.page import page_link
-
-    return page_link(
-        installation.config.referee.players_page,
-        page_id=page.id,
-        title=page.title,
-        talk_title=page.talk_title,
-        seat=seat,
-        language=installation.language(),
-        size=game.rules[-1].sealed_size,
-        grid=None,
-    )

@@ -78,6 +78,15 @@ class Challenge(Struct):
         return self.by or self.players[0]
 
     @property
+    def people(self) -> list[Person]:
+        """All who may withdraw from it."""
+        return [*self.players, *self.invited, self.author]
+
+    def is_open_to(self, person: Person | None) -> bool:
+        welcome = not self.invited or has(self.invited, person)
+        return welcome and not has([*self.players, self.host], person)
+
+    @property
     def missing(self) -> int:
         most = MOST_PLAYERS[self.format] if self.format else 0
         return (self.seats or most) - len(self.players)
@@ -127,8 +136,8 @@ def terms_of(challenge: Challenge, names: Sequence[str], words: Words) -> Terms:
     )
 
 
-def _has(people: Sequence[Person | None], person: Person) -> bool:
-    return any(one and one.id == person.id for one in people)
+def has(people: Sequence[Person | None], person: Person | None) -> bool:
+    return any(person and one and one.id == person.id for one in people)
 
 
 @dataclass
@@ -173,7 +182,7 @@ class Challenges:
     def challenge(self, author: Person, source: Source, text: str) -> Message | Challenge:
         offer = self._offer(text)
         game, (invited, computers) = self._game(offer.game), self._people(offer.opponents)
-        if _has(invited, author):
+        if has(invited, author):
             raise Illegal(Message("lobby.bad_opponent"))
         if offer.format or offer.page or offer.host:
             raise Illegal(Message("lobby.not_in_a_challenge"))
@@ -190,12 +199,14 @@ class Challenges:
         made.seats = seats - made.computers
         if made.seats < 1 or (invited and made.seats > named):
             seats = 0
-        self._check_seats(game, seats)
-        self._check_limits(author)
-        self._add(made)
-        if not made.missing:
+        return self._post(made, seats)
+
+    def _post(self, made: Challenge, seats: int) -> Message | Challenge:
+        self._check_seats(made, seats)
+        self._check_limits(made.author)
+        if not self._add(made).missing:
             return made
-        return Message("lobby.made", number=made.number, invited=[one.name for one in invited])
+        return Message("lobby.made", number=made.number, invited=[it.name for it in made.invited])
 
     def start(self, author: Person, source: Source, text: str) -> Challenge:
         """A game for named members, or a tournament with those who have entered so far."""
@@ -205,7 +216,7 @@ class Challenges:
                 raise Illegal(Message("lobby.too_few_entered", number=entries.number))
             return entries
         offer = read_offer(text)
-        made = self._made(game := self._game(offer.game, offered=False), offer, source)
+        made = self._made(self._game(offer.game, offered=False), offer, source)
         # As in "Start: chess, Ann vs Bob".
         made.players, made.computers = self._people([*offer.unread, *offer.opponents])
         if not made.players or offer.format:
@@ -214,7 +225,7 @@ class Challenges:
         if offer.host is not None:
             made.host = self.installation.accounts([offer.host])[0] if offer.host else author
         seats = made.seats + made.computers
-        self._check_seats(game, seats if offer.seats in (None, seats) else 0)
+        self._check_seats(made, seats if offer.seats in (None, seats) else 0)
         return self._add(made)
 
     def tournament(self, author: Person, source: Source, text: str) -> Message:
@@ -262,21 +273,13 @@ class Challenges:
         made.players, made.invited = [author], [one for one in people if one.id != author.id]
         made.seats, made.computers = len(people), len(old.status.seats) - len(people)
         made.after, made.clock = old.id, as_settings(self.installation.match(old.id).timing)
-        self._check_seats(
-            find_game(made.game), (len(made.invited) + 1 == made.seats) * len(old.status.seats)
-        )
-        self._check_limits(author)
-        self._add(made)
-        names = [one.name for one in made.invited]
-        return Message("lobby.made", number=made.number, invited=names) if names else made
+        return self._post(made, len(old.status.seats) if len(made.invited) + 1 == made.seats else 0)
 
     def accept(self, author: Person, source: Source, text: str) -> Message | Challenge:
         listed, (number, _) = self._open(source), read_number(text) or (0, "")
-        mine = [one for one in listed if not _has([*one.players, one.host], author)]
-        if any(one.number == number and one not in mine for one in listed):
+        if any(one.number == number and has([*one.players, one.host], author) for one in listed):
             raise Illegal(Message("lobby.in_already", number=number))
-        mine = [one for one in mine if not one.invited or _has(one.invited, author)]
-        challenge = self._pick(mine, text)
+        challenge = self._pick([one for one in listed if one.is_open_to(author)], text)
         if not challenge.format:
             self._check_account(author)
         challenge.players.append(author)
@@ -304,21 +307,17 @@ class Challenges:
         if name and moderates and not meant:
             raise Illegal(Message("lobby.not_entered", name=name, number=number))
         if named := next((one for one in in_play if one.number == number), None):
-            if not moderates or _has(named.players, person):
+            if not moderates or has(named.players, person):
                 return self._leave(named, person, source)
             named.cancelled = source
             return Message("lobby.cancelled", number=number)
-        mine = [
-            one
-            for one in self._open(source)
-            if _has([*one.players, *one.invited, one.by], author) or (moderates and number)
-        ]
-        if not text and (own := [one for one in in_play if _has(one.players, author)]):
+        mine = [it for it in self._open(source) if has(it.people, author) or (moderates and number)]
+        if not text and (own := [one for one in in_play if has(one.players, author)]):
             # Leaving a tournament loses games, so it is never guessed.
             numbers = [one.number for one in mine] + [one.number for one in own]
             raise Ambiguous(Message("lobby.which_challenge", numbers=numbers))
         challenge = self._pick(mine, text)
-        takes_part = _has([*challenge.players, *challenge.invited], person)
+        takes_part = has([*challenge.players, *challenge.invited], person)
         off = not takes_part or (challenge.author.id == person.id and not challenge.format)
         invited = [one for one in challenge.invited if one.id != person.id]
         off |= bool(challenge.invited) and len(invited) + (not challenge.by) < challenge.seats
@@ -334,11 +333,7 @@ class Challenges:
         places = [at for at, one in enumerate(tournament.players) if one.id == person.id]
         if not places or places[0] in tournament.withdrawn:
             raise Illegal(Message("lobby.not_entered", name=person.name, number=tournament.number))
-        if (
-            source.author
-            and source.author.id != person.id
-            and _has(tournament.players, source.author)
-        ):
+        if has([one for one in tournament.players if one.id != person.id], source.author):
             raise Illegal(Message("lobby.rival_cannot_withdraw"))
         tournament.withdrawn[places[0]] = Withdrawal(self._round_of(tournament), source)
         return Message("lobby.left", name=person.name, number=tournament.number, begun=True)
@@ -384,7 +379,7 @@ class Challenges:
             if len(users := set(found.values())) != 1:
                 raise BadSettings(Message("referee.no_account", name=name))
             people += [Person(user.id, user.name) for user in users]
-        if _has(people, self.installation.shared().referee):
+        if has(people, self.installation.shared().referee):
             raise Illegal(Message("lobby.bad_opponent"))
         return list(dict.fromkeys(people)), sum(map(computers_in, names))
 
@@ -393,7 +388,7 @@ class Challenges:
         known = [
             *self.installation.shared().moderators,
             *(one for game in self.games for one in game.status.players or ()),
-            *(one for it in self.lobby.challenges for one in (*it.players, *it.invited, it.by)),
+            *(one for it in self.lobby.challenges for one in it.people),
         ]
         name = text.lstrip("@")
         return any(one and fold(one.name) == fold(name) for one in known) or any(
@@ -432,14 +427,10 @@ class Challenges:
         self.lobby.challenges.append(challenge)
         return challenge
 
-    def _check_seats(self, game: Game, seats: int) -> None:
-        if seats not in (allowed := game.rules[-1].players):
-            values = {
-                "game": title_of(self.words, game.name),
-                "least": allowed[0],
-                "most": allowed[-1],
-            }
-            raise Illegal(Message("lobby.bad_seats", **values))
+    def _check_seats(self, made: Challenge, seats: int) -> None:
+        if seats not in (allowed := find_game(made.game).rules[-1].players):
+            game = title_of(self.words, made.game)
+            raise Illegal(Message("lobby.bad_seats", game=game, least=allowed[0], most=allowed[-1]))
 
     def _check_limits(self, author: Person) -> None:
         lobby, total = self.lobby, self.installation.config.lobby.total
@@ -455,22 +446,19 @@ class Challenges:
         playing = sum(person.id in one.status.accounts and not one.status.endless for one in games)
         hosting = sum(person.id in one.status.hosts for one in games)
         listed = (one for one in self.lobby.challenges if not one.format)
-        if playing + hosting + sum(_has([*it.players, it.host], person) for it in listed) >= most:
+        if playing + hosting + sum(has([*it.players, it.host], person) for it in listed) >= most:
             raise Illegal(Message("lobby.too_many", most=most))
 
     def _check_terms(self, challenge: Challenge) -> None:
         seats = 2 if challenge.format else challenge.seats
         names = [one.name for one in (*challenge.players, *challenge.invited)]
         terms = terms_of(challenge, [*names, *map(str, range(seats))][:seats], self.words)
-        if challenge.computers and not terms.game.computer:
-            raise BadSettings(
-                Message("referee.no_computer", game=title_of(self.words, terms.game.name))
-            )
-        if challenge.computers and terms.game.check_computer:
-            terms.game.check_computer()
-        terms.game.rules[-1](
-            [name for name, _ in terms.players], settings_of(self.installation, terms)
-        )
+        game = terms.game
+        if challenge.computers and not game.computer:
+            raise BadSettings(Message("referee.no_computer", game=title_of(self.words, game.name)))
+        if challenge.computers and game.check_computer:
+            game.check_computer()
+        game.rules[-1]([name for name, _ in terms.players], settings_of(self.installation, terms))
         timing = timing_of(self.installation, terms)
         if not timing.per_move and not timing.at:
             challenge.clock["per_move"] = _LONGEST_WAIT

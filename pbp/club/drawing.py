@@ -9,8 +9,10 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import msgspec
+
 from pbp.boards.taps import Choose, Option, Tap, Write
-from pbp.club.challenges import Challenge, Lobby
+from pbp.club.challenges import Challenge, Lobby, has
 from pbp.club.games import Kept, offered_games, page_titles, title_of, typed_name
 from pbp.club.listing import LobbyListing
 from pbp.club.pairing import NO_SHOWS, NOBODY, UNKNOWN
@@ -18,6 +20,7 @@ from pbp.club.standings import Counted, counted, standings
 from pbp.club.tournaments import Record
 from pbp.core.errors import PbpError
 from pbp.core.message import Message, Raw, Words
+from pbp.core.version import __version__
 from pbp.journal.entries import Person
 from pbp.referee.installation import Installation
 from pbp.referee.intake.pages import Copy
@@ -38,9 +41,9 @@ _NEW_PAGE = -1  # for the gadget, in place of the id of a page that the edit cre
 class Side(NamedTuple):
     """A page beside the lobby."""
 
-    key: str
+    key: str  # its kind, a space, and what tells it from the others of that kind
     title: str
-    facts: object  # all that it is drawn from
+    digest: str  # of all that it is drawn from
     render: Callable[[], tuple[str, str]]  # its region, and the edit's summary
 
 
@@ -146,11 +149,11 @@ class Club:
             tournaments=[pair for pair in tables if pair[1].round] + over[:_LATEST],
             playing=[(one.title, one.status) for one in games if one.under_way][-_MOST_LISTED:],
             finished=[row for month in reversed(months.values()) for row in month][:_LATEST],
-            standings=[(name, self._standings_title(name)) for name in counted(games)],
-            archives=[(month, self._results_title(month)) for month in reversed(months)][:_LATEST],
+            standings=[(name, self._title("standings", name)) for name in counted(games)],
+            archives=[(one, self._title("results", one)) for one in reversed(months)][:_LATEST],
             limits=self.installation.config.lobby,
         )
-        people = {one.id: one for it in challenges for one in (*it.players, *it.invited, it.author)}
+        people = {one.id: one for it in challenges for one in it.people}
         own = {id: self._taps(offered, challenges, person) for id, person in people.items()}
         mark = partial(taps.mark, words, for_all=self._taps(offered, challenges, None), own=own)
         first = text + mark(_NEW_PAGE)
@@ -163,41 +166,37 @@ class Club:
 
     def side_pages(self) -> Iterator[Side]:
         words, lobby = self.words, self.page.title
+
+        def hashed(facts: object) -> str:
+            return digest(msgspec.json.encode((facts, __version__, words.language)).decode())
+
         for tournament in self.lobby.tournaments:
             record = Record(tournament, tournament.played(self.games), lobby, words.language)
             draw = partial(tournament_page, words, record)
-            yield Side(tournament.key, tournament.title, record, draw)
+            yield Side(tournament.key, tournament.title, hashed(record), draw)
         # An undo can empty a page that has been made.
         results = counted(self.games)
         for name in sorted({*results, *self._made("standings")}):
             games = results.get(name, [])
-            title, draw = self._standings_title(name), partial(self._standings, name, games)
-            yield Side(f"standings {name}", title, (games, lobby), draw)
+            title, draw = self._title("standings", name), partial(self._standings, name, games)
+            yield Side(f"standings {name}", title, hashed((games, lobby)), draw)
         earlier, months = None, self._months()
         for month in sorted({*months, *self._made("results")}):
-            rows = months.get(month, [])
+            rows, title = months.get(month, []), self._title("results", month)
             facts = [(page, one.seats, one.players, one.result) for page, one in rows]
-            title, draw = self._results_title(month), partial(self._results, month, rows, earlier)
-            yield Side(f"results {month}", title, (facts, earlier, lobby), draw)
+            draw = partial(self._draw, "results", month=month, finished=rows, earlier=earlier)
+            yield Side(f"results {month}", title, hashed((facts, earlier, lobby)), draw)
             earlier = month, title
 
     def _made(self, kind: str) -> list[str]:
         return [key.partition(" ")[2] for key in self.listing.pages if key.startswith(f"{kind} ")]
 
-    def _title(self, key: str, usual: Message) -> str:
-        if shown := self.listing.pages.get(key):
+    def _title(self, kind: str, name: str) -> str:
+        if shown := self.listing.pages.get(f"{kind} {name}"):
             return shown.title
-        taken = {one.title for one in self.games}
-        titles = page_titles(self.words, usual.key, **usual.values)
-        return next(one for one in titles if one not in taken)
-
-    def _standings_title(self, game: str) -> str:
-        values = {"lobby": self.page.title, "game": title_of(self.words, game)}
-        return self._title(f"standings {game}", Message("lobby.standings_page", **values))
-
-    def _results_title(self, month: str) -> str:
-        usual = Message("lobby.results_page", lobby=self.page.title, month=month)
-        return self._title(f"results {month}", usual)
+        values = {"month": name} if kind == "results" else {"game": title_of(self.words, name)}
+        titles = page_titles(self.words, f"lobby.{kind}_page", lobby=self.page.title, **values)
+        return next(one for one in titles if all(one != game.title for game in self.games))
 
     def _months(self) -> dict[str, list[tuple[str, Status]]]:
         """The finished games of each month, the latest first."""
@@ -208,16 +207,11 @@ class Club:
         return dict(sorted(months.items()))
 
     def _standings(self, game: str, games: Sequence[Counted]) -> tuple[str, str]:
-        values = {"game": game, "rows": standings(games), "most": _MOST_LINKED}
-        text = _render(self.words, "lobby/standings.wiki", self.page.title, **values)
-        return text, self.words.say(Message("lobby.standings"), "summary")
+        return self._draw("standings", game=game, rows=standings(games), most=_MOST_LINKED)
 
-    def _results(
-        self, month: str, rows: Sequence[tuple[str, Status]], earlier: tuple[str, str] | None
-    ) -> tuple[str, str]:
-        values = {"month": month, "finished": rows, "earlier": earlier}
-        text = _render(self.words, "lobby/results.wiki", self.page.title, **values)
-        return text, self.words.say(Message("lobby.results"), "summary")
+    def _draw(self, kind: str, **values: object) -> tuple[str, str]:
+        text = _render(self.words, f"lobby/{kind}.wiki", self.page.title, **values)
+        return text, self.words.say(Message(f"lobby.{kind}"), "summary")
 
     def _terms(self, challenge: Challenge) -> list[Message]:
         terms = _settings(challenge.settings)
@@ -232,44 +226,33 @@ class Club:
     ) -> list[Tap]:
         """The gadget's buttons, for one account or for all the rest."""
 
-        def among(*people: Person | None) -> bool:
-            return any(person and one and one.id == person.id for one in people)
-
         def option(one: Challenge) -> Option:
             values = {"game": title_of(self.words, one.game), "name": one.author.name}
             label = Message("lobby.tap_option", number=one.number, format=one.format, **values)
             return Option(str(one.number), label)
 
-        def tap(verb: str, options: Sequence[Option]) -> Choose:
-            line, label = (Message(f"lobby.tap_{one}", verb=verb) for one in ("line", "label"))
-            return Choose(tuple(options), line=line, label=label, on_page=True)
+        def wording(line: str, label: str) -> dict[str, Any]:
+            return {
+                "line": Message("lobby.tap_line", verb=line),
+                "label": Message("lobby.tap_label", verb=label),
+                "on_page": True,
+            }
 
-        rivals = (
-            Option("", Message("lobby.tap_rival", computer=False)),
-            Option(
-                Message("lobby.tap_against_computer"), Message("lobby.tap_rival", computer=True)
-            ),
-        )
-        games = [
-            Option(
-                typed_name(self.words, name),
-                title_of(self.words, name),
-                rivals if find_game(name).computer else (),
+        def game(name: str) -> Option:
+            rivals = (
+                Option(line, Message("lobby.tap_rival", computer=bool(line)))
+                for line in ("", Message("lobby.tap_against_computer"))
+                if find_game(name).computer
             )
-            for name in offered
-        ]
-        free = [one for one in challenges if not among(*one.players, one.host)]
+            return Option(typed_name(self.words, name), title_of(self.words, name), tuple(rivals))
+
         lists = {
-            "accept": [option(one) for one in free if not one.invited or among(*one.invited)],
-            "challenge": games,
-            "withdraw": [option(it) for it in challenges if among(*it.players, *it.invited, it.by)],
+            "accept": [option(one) for one in challenges if one.is_open_to(person)],
+            "challenge": list(map(game, offered)),
+            "withdraw": [option(one) for one in challenges if has(one.people, person)],
         }
-        line, label = (
-            Message("lobby.tap_line", verb="challenge"),
-            Message("lobby.tap_label", verb="write"),
-        )
-        own_terms = Write(Message("lobby.tap_example"), line=line, label=label, on_page=True)
-        return [*(tap(verb, options) for verb, options in lists.items() if options), own_terms]
+        chosen = (Choose(tuple(it), **wording(verb, verb)) for verb, it in lists.items() if it)
+        return [*chosen, Write(Message("lobby.tap_example"), **wording("challenge", "write"))]
 
 
 class Need(NamedTuple):

@@ -1,6 +1,6 @@
 """The games as the club sees them, and how it starts or stops one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from pbp.core.errors import BadSettings, PbpError
 from pbp.core.game import Game
 from pbp.core.message import Message, Words
 from pbp.core.prose import Prose
+from pbp.journal.entries import Person
 from pbp.journal.store import JournalError
 from pbp.referee.clocks.clocks import Clocks
 from pbp.referee.installation import Installation
@@ -100,6 +101,12 @@ def page_titles(words: Words, key: str, **values: object) -> Iterator[str]:
     for copy in count(2):
         title = words.say(Message(key, copy=copy, **values), "text")
         yield f"{first} ({copy})" if title == first else title
+
+
+def names_now(installation: Installation, people: Sequence[Person]) -> list[str]:
+    """An account may have been renamed since it entered."""
+    now = installation.wiki.user_names([one.id for one in people])
+    return [now.get(one.id, one.name) for one in people]
 
 
 def start_once(

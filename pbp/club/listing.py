@@ -22,7 +22,9 @@ class Shown(Struct):
     digest: str = ""  # of what it was drawn from
 
     def is_due(self, poll: Poll, now: int) -> bool:
-        return _is_due(self.title, self.revision, self.wake, poll, now)
+        """Whether it was edited, or its time has come."""
+        edited = self.title in poll.pages and poll.pages[self.title][1] != self.revision
+        return edited or (self.wake is not None and self.wake <= now)
 
 
 class LobbyListing(Struct):
@@ -40,14 +42,8 @@ class LobbyListing(Struct):
         return {self.title: self.revision, **others}
 
     def is_due(self, poll: Poll, now: int) -> bool:
-        """Whether a page was edited, or its time has come."""
-        own = _is_due(self.title, self.revision, self.wake, poll, now)
-        return own or any(one.is_due(poll, now) for one in self.pages.values())
-
-
-def _is_due(title: str, revision: int, wake: int | None, poll: Poll, now: int) -> bool:
-    edited = title in poll.pages and poll.pages[title][1] != revision
-    return edited or (wake is not None and wake <= now)
+        own = Shown(self.title, self.revision, self.wake)
+        return any(one.is_due(poll, now) for one in (own, *self.pages.values()))
 
 
 def lobby_listing(installation: Installation) -> LobbyListing | None:

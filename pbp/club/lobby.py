@@ -4,27 +4,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
-import msgspec
 from msgspec.structs import asdict
 
-from pbp.club import drawing, tournaments
+from pbp.club import drawing
 from pbp.club.challenges import MEMO, Challenge, Challenges, Lobby, Request, terms_of
-from pbp.club.games import Kept, act_on, all_games, contained, page_titles, spellings, start_once
+from pbp.club.games import Kept, act_on, all_games, contained, names_now, page_titles, start_once
 from pbp.club.listing import NOTE, LobbyListing, Shown
 from pbp.club.pages import ClubPage, SidePage
 from pbp.club.requests import bare_title, parted_from_game, read_request
-from pbp.club.tournaments import Tournament
+from pbp.club.tournaments import Tournament, work
 from pbp.core.durations import seconds
 from pbp.core.errors import BadSettings, Illegal, PbpError, Refusal
 from pbp.core.message import Message
-from pbp.core.version import __version__
 from pbp.journal.entries import Person, Source
 from pbp.journal.store import Journal, joined
 from pbp.referee.installation import Installation
 from pbp.referee.intake.discussion import Change, follow
 from pbp.referee.intake.pages import Edit, is_by
 from pbp.referee.loop.report import Report, Trouble
-from pbp.referee.loop.starting import Terms
 from pbp.referee.loop.visit import Visit
 from pbp.referee.model.layout import LOBBY
 from pbp.referee.model.records import digest
@@ -84,13 +81,10 @@ class ClubVisit(Visit):
         """A page is loaded only if it was edited, or what it shows has changed."""
         installation, listing, now = self.installation, self._lobby.listing, self._lobby.now
         shown = listing.pages.get(side.key) or Shown(side.title)
-        drawn_from = side.facts, __version__, self._lobby.publisher.words.language
-        wanted = digest(msgspec.json.encode(drawn_from).decode())
-        poll = self._poll or installation.wiki.poll(listing.revisions)
-        self._poll = poll
-        if shown.digest == wanted and not shown.is_due(poll, now):
+        poll = self._poll = self._poll or installation.wiki.poll(listing.revisions)
+        if shown.digest == side.digest and not shown.is_due(poll, now):
             return
-        page = SidePage(installation, listing, side.key, wanted, side.render)
+        page = SidePage(installation, listing, side)
         visit = Visit(installation, page, self.report)
         if not (page.pages.page.id and shown.revision >= 0 and visit.read(poll)):
             page.settle_on(visit, installation.wiki.page(shown.title))
@@ -188,7 +182,7 @@ class LobbyPipeline(ClubPage):
         source, challenges = request.source, self._challenges
         verb, rest = read_request(request.text) or ("", "")
         if verb in _MAKING:
-            rest = parted_from_game(rest, spellings())
+            rest = parted_from_game(rest)
 
         def answer(author: Person) -> Message | Challenge:
             if request.index >= self._most(source):
@@ -208,13 +202,13 @@ class LobbyPipeline(ClubPage):
             self._answer(source, request.key, request.last_line, answer)
 
     def _answer(
-        self, source: Source, key: str, under: str, work: Callable[[Person], Message | Challenge]
+        self, source: Source, key: str, under: str, ask: Callable[[Person], Message | Challenge]
     ) -> None:
         problems: list[PbpError] = []
         with contained(problems):
             if not (source.author and source.author.id):
                 raise Refusal(Message("lobby.log_in"))
-            answer = work(source.author)
+            answer = ask(source.author)
         if problems or isinstance(answer, Message):
             text = problems[0].message if problems else answer
             reply = Message("lobby.reply", to=address(source), text=text)
@@ -254,9 +248,9 @@ class LobbyPipeline(ClubPage):
         for game in [one for one in self.games if one.status.rematch]:
             for source in game.status.rematch:
                 if source.revision > lobby.rematches.get(game.id, 0):
-                    number, work = lobby.last_number, self._challenges.rematch
+                    number, ask = lobby.last_number, self._challenges.rematch
                     key = f"r{source.revision}-rematch"
-                    self._answer(source, key, "", partial(work, source=source, old=game))
+                    self._answer(source, key, "", partial(ask, source=source, old=game))
                     lobby.rematches[game.id] = source.revision
                     for made in (one for one in lobby.challenges if one.number > number):
                         news = Message(
@@ -315,16 +309,18 @@ class LobbyPipeline(ClubPage):
 
     def _start(self, challenge: Challenge) -> tuple[Message, Message]:
         """Returns the reply, and what the players are told."""
-        installation, people = self.installation, challenge.players
+        installation, people, setup = self.installation, challenge.players, None
         if challenge.after:
             # Whoever moved second now moves first.
             old = next(one for one in self.games if one.id == challenge.after).status.players or ()
             order = [one.id for one in (*old[1:], *old[:1]) if one]
             people = sorted(people, key=lambda one: order.index(one.id) if one.id in order else 0)
-        now = installation.wiki.user_names([one.id for one in people])
-        names = [now.get(one.id, one.name) for one in people]
-        terms = terms_of(challenge, names, self.publisher.words)
-        terms = self._as_before(replace(terms, origin=challenge.key), challenge.after)
+            setup, _ = installation.journal.read(challenge.after)
+        names = names_now(installation, people)
+        terms = replace(terms_of(challenge, names, self.publisher.words), origin=challenge.key)
+        # A rematch keeps its game's settings, unless they are those of older rules.
+        if setup and setup.version == terms.game.rules[-1].version:
+            terms = replace(terms, settings=setup.settings, ready=True)
         self._games_changed()
         game = start_once(installation, terms, self._titles(challenge), self._report)
         if not challenge.by or challenge.by == challenge.host:
@@ -334,13 +330,6 @@ class LobbyPipeline(ClubPage):
         return reply, Message(
             "lobby.begun", number=challenge.number, page=game.title, players=names
         )
-
-    def _as_before(self, terms: Terms, old: int) -> Terms:
-        """A rematch keeps its game's settings, unless they are those of older rules."""
-        setup = self.installation.journal.read(old)[0] if old else None
-        if setup and setup.version == terms.game.rules[-1].version:
-            return replace(terms, settings=setup.settings, ready=True)
-        return terms
 
     def _open(self, challenge: Challenge) -> tuple[Message, Message]:
         assert challenge.format
@@ -355,12 +344,15 @@ class LobbyPipeline(ClubPage):
         return begun(players=names), begun(players=[])
 
     def _advance(self, tournament: Tournament) -> None:
-        installation, words = self.installation, self.publisher.words
-        while tournament.number not in self.problems and tournament.has_work(self.games):
+        installation, problems = self.installation, list[PbpError]()
+        while tournament.number not in self.problems and (
+            steps := work(installation, tournament, self.games, self.publisher.words, self._report)
+        ):
             self.store(installation.journal, settled=False)
-            games = self.games
             self._games_changed()
-            problems = tournaments.advance(installation, tournament, games, words, self._report)
+            for step in steps:  # one game's trouble holds up no other
+                with contained(problems):
+                    step()
             if problems:
                 self.problems[tournament.number] = problems[0]
         table = tournament.table(tournament.played(self.games))

@@ -1,8 +1,8 @@
 """A page of the club's. The referee owns one region at its top, and guards it like a game's."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 
+from pbp.club.drawing import Side
 from pbp.club.listing import NOTE, LobbyListing, Shown
 from pbp.core.durations import HOUR
 from pbp.journal.store import Journal, joined
@@ -55,8 +55,8 @@ class ClubPage(Pipeline):
             return
         self.pages = pages = Pages(self.pages.page, lines=self.pages.lines)
         pages.page.title, pages.page.text, pages.page.revision = page.title, "", 0
+        pages.page.id = page.id
         if not page.id:
-            pages.page.id = 0
             self.rule()  # so that the one edit holds all the news
             text, summary = self.draw()
             if replies := talk.next_batch([it for it in self.published.outbox if it.to == "talk"]):
@@ -64,8 +64,6 @@ class ClubPage(Pipeline):
                 summary = summary_for(summary, "")
             pages.page.id = wiki.create(page.title, text, summary).page_id
             visit.report.edits.append((page.title, summary))
-        else:
-            pages.page.id = page.id
         # What a page held before it was the club's asks for nothing.
         visit.take_in([Edit(wiki.newest(pages.page.id), pages.page.id, counts=False)])
 
@@ -73,18 +71,9 @@ class ClubPage(Pipeline):
 class SidePage(ClubPage):
     """Standings, results or a tournament: it only shows things, and nobody posts there."""
 
-    def __init__(
-        self,
-        installation: Installation,
-        listing: LobbyListing,
-        key: str,
-        digest: str,
-        render: Callable[[], tuple[str, str]],
-    ) -> None:
-        """`key` is its kind, a space, and what tells it from the others of that kind."""
-        super().__init__(installation, f"club page {key}", key.partition(" ")[0])
-        self._listing, self._key, self._digest = listing, key, digest
-        self._contents = render()
+    def __init__(self, installation: Installation, listing: LobbyListing, side: Side) -> None:
+        super().__init__(installation, f"club page {side.key}", side.key.partition(" ")[0])
+        self._listing, self._side, self._contents = listing, side, side.render()
 
     def take_posts(self, change: Change) -> None:
         pass
@@ -100,6 +89,8 @@ class SidePage(ClubPage):
         wake = self.published.hold_until if self.in_edit_war else None
         # Each try at a closed page may be a line in the admins' log.
         wake = wake if settled else self.now + HOUR if self.refused else 0
-        self._listing.pages[self._key] = Shown(page.title, page.newest, wake, self._digest)
+        self._listing.pages[self._side.key] = Shown(
+            page.title, page.newest, wake, self._side.digest
+        )
         journal.set_note(self.memo, joined(self.pages, self.published))
         journal.set_note(NOTE, self._listing)

@@ -1,10 +1,10 @@
 """What people write in the lobby."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from pbp.club.games import spellings
 from pbp.club.pairing import Format
 from pbp.core.durations import seconds
 from pbp.core.errors import Ambiguous, BadSettings, Unreadable
@@ -30,7 +30,10 @@ _COURTESY = _words(
     r"|gladly|with pleasure|спасибо|пожалуйста|удачи|с удовольствием|кто со мной|кто сыграет)"
     r"(?: all| everyone| всем)?[\s.!?:;)]*$"
 )
-_NUMBER = _words(r"(?:(?:challenge|tournament|number|no\.|вызов|турнир|номер) ?)?[№#]? ?(\d{1,9})")
+_NUMBER = _words(
+    r"(?:(?:challenge|tournament|number|no\.|вызов|турнир|номер) ?)?[№#]? ?(\d{1,9})"
+    r"(?: ?[,.!;:(—–-] ?| (?:and|и) (?=\d)|$)(.*)"
+)
 _AGAINST = _words(rf"(?<!\S){_WITH}|@")
 _PAGE = _words(r"[,;] *(?:on )?(?:page|страница|на странице)(?: *[=:] *| +)(.+)")
 _HOST = _words(
@@ -94,13 +97,7 @@ def read_request(line: str) -> tuple[str, str] | None:
 
 def read_number(text: str) -> tuple[int, str] | None:
     """The number that a text begins with, and what follows a comma or the like after it."""
-    found = _NUMBER.match(text)
-    rest = (
-        re.fullmatch(r"(?: ?[,.!;:(—–-] ?| (?:and|и) (?=\d)|$)(.*)", text[found.end() :])
-        if found
-        else None
-    )
-    return (int(found[1]), rest[1].strip()) if found and rest else None
+    return (int(found[1]), found[2].strip()) if (found := _NUMBER.fullmatch(text)) else None
 
 
 def computers_in(name: str) -> int:
@@ -110,9 +107,9 @@ def computers_in(name: str) -> int:
     return _COUNTS.get((found[1] or "").lower()) or int(found[1] or 1)
 
 
-def parted_from_game(text: str, games: Iterable[str]) -> str:
+def parted_from_game(text: str) -> str:
     """After a game's name, "for" and "between" bring players. Elsewhere they are mostly prose."""
-    names = "|".join(map(re.escape, games))
+    names = "|".join(map(re.escape, spellings()))
     if found := _words(rf"({names}),? (?:for|between|для|между) (?=(\d)|\S)").match(text):
         return f"{found[1]}, {'' if found[2] else 'players '}{text[found.end() :]}"
     return text

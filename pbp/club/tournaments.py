@@ -3,14 +3,14 @@
 import base64
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import msgspec
 from msgspec import Struct
 
-from pbp.club.games import Kept, act_on, contained, page_titles, start_once
+from pbp.club.games import Kept, act_on, names_now, page_titles, start_once
 from pbp.club.pairing import Format, Pairing, Played, Table
-from pbp.core.errors import PbpError
 from pbp.core.message import Message, Words
 from pbp.journal.entries import Entry, Person, Source
 from pbp.referee.installation import Installation
@@ -83,10 +83,6 @@ class Tournament(Struct):
         ]
         return [(pairing, seat) for _, pairing, seat in sorted(found)]
 
-    def has_work(self, games: Iterable[Kept]) -> bool:
-        played = self.played(games)
-        return bool(self.deserted(played) or self.table(played).due)
-
 
 class Record(Struct):
     """What a tournament's page is drawn from. It stands on the page, for `pbp verify`."""
@@ -117,64 +113,41 @@ def _waits_for(result: Result | None, seat: int) -> bool:
     return not result or (not result.final and result.winners == (1 - seat,))
 
 
-def advance(
+def work(
     installation: Installation,
     tournament: Tournament,
     games: list[Kept],
     words: Words,
     report: Report,
-) -> list[PbpError]:
-    """Ends the games of those who have withdrawn, or else starts those that are due.
+) -> list[Callable[[], None]]:
+    """Steps that end the games of those who have withdrawn, or else start those that are due."""
 
-    Returns what kept it from doing so. One game's trouble holds up no other.
-    """
-    played, problems = tournament.played(games), list[PbpError]()
-    by_origin = {game.status.origin: game for game in games}
-    for pairing, seat in (deserted := tournament.deserted(played)):
-        with contained(problems):
-            _forfeit(installation, tournament, by_origin[tournament.origin(pairing)], seat, report)
-    for board, pairing in () if deserted else tournament.table(played).due:
-        with contained(problems):
-            _start(installation, tournament, board, pairing, words, report)
-    return problems
+    def end(pairing: Pairing, seat: int) -> None:
+        game = next(one for one in games[::-1] if one.status.origin == tournament.origin(pairing))
+        act_on(installation, game.id, report, partial(_forfeit, tournament, seat))
 
+    def start(board: int, pairing: Pairing) -> None:
+        people = tournament.players[pairing.first], tournament.players[pairing.second]
+        players = [(name, [name]) for name in names_now(installation, people)]
+        game, origin = find_game(tournament.game), tournament.origin(pairing)
+        terms = Terms(game, players, tournament.settings, tournament.clock, origin=origin)
+        values = {"page": tournament.title, "pairing": pairing, "board": board}
+        start_once(installation, terms, page_titles(words, "lobby.round_page", **values), report)
 
-def _forfeit(
-    installation: Installation, tournament: Tournament, game: Kept, seat: int, report: Report
-) -> None:
-    def forfeit(judge: Judge) -> None:
-        # As with a resignation, nothing is kept back for an undo.
-        if judge.match.outcome:
-            if _waits_for(result_of(judge.match), seat):
-                judge.enter(Entry("reveal", judge.situation.now, "moderator"))
-            return
-        name = judge.match.seats[seat]
-        judge.enter(Entry("forfeit", judge.situation.now, "moderator", name))
-        if not judge.match.outcome:  # some rules would let the other play on alone
-            judge.enter(Entry("end", judge.situation.now, "moderator", judge.match.seats[1 - seat]))
-        why = Message("lobby.forfeit_on_withdrawal", seat=name, page=tournament.title)
-        judge.ruling.remarks.append(Say(f"withdrew-{len(judge.match.entries)}", "", [why]))
-
-    act_on(installation, game.id, report, forfeit)
+    played = tournament.played(games)
+    ends: list[Callable[[], None]] = [partial(end, *one) for one in tournament.deserted(played)]
+    return ends or [partial(start, *one) for one in tournament.table(played).due]
 
 
-def _start(
-    installation: Installation,
-    tournament: Tournament,
-    board: int,
-    pairing: Pairing,
-    words: Words,
-    report: Report,
-) -> None:
-    people = [tournament.players[pairing.first], tournament.players[pairing.second]]
-    now = installation.wiki.user_names([one.id for one in people])
-    players = [(name := now.get(one.id, one.name), [name]) for one in people]
-    terms = Terms(
-        find_game(tournament.game),
-        players,
-        tournament.settings,
-        tournament.clock,
-        origin=tournament.origin(pairing),
-    )
-    values = {"page": tournament.title, "pairing": pairing, "board": board}
-    start_once(installation, terms, page_titles(words, "lobby.round_page", **values), report)
+def _forfeit(tournament: Tournament, seat: int, judge: Judge) -> None:
+    # As with a resignation, nothing is kept back for an undo.
+    if judge.match.outcome:
+        if _waits_for(result_of(judge.match), seat):
+            judge.enter(Entry("reveal", judge.situation.now, "moderator"))
+        return
+    name = judge.match.seats[seat]
+    judge.enter(Entry("forfeit", judge.situation.now, "moderator", name))
+    if not judge.match.outcome:  # some rules would let the other play on alone
+        judge.enter(Entry("end", judge.situation.now, "moderator", judge.match.seats[1 - seat]))
+    why = Message("lobby.forfeit_on_withdrawal", seat=name, page=tournament.title)
+    judge.ruling.remarks.append(Say(f"withdrew-{len(judge.match.entries)}", "", [why]))

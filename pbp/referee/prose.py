@@ -304,22 +304,18 @@ class ProsePipeline(GamePipeline):
         judge, source = self.judge(), self._source
         if new := key != self.match.keys.get(seat):
             judge.enter(Entry("key", source.time, "player", seat, key, source=source))
-            self.follow(judge.ruling)
         elif again:
             judge.answer(source, f"r{source.revision}-key", "secret", "same_key")
-            self.follow(judge.ruling)
+        self.follow(judge.ruling)
         for number, text in enumerate(self.waiting.for_hosts if new or again else ()):
             self._write_to([seat], f"letter-r{source.revision}-{number}", text)
 
     def _void_key(self, private: str) -> None:
         from pbp.fairness.sealing import public_key
 
-        judge = self.judge()
-        if (
-            self.match.seat_of(self._source.author)
-            or public_key(private) in self.match.keys.values()
-        ):
-            judge.ruling.exposed_keys.append(public_key(private))
+        judge, key = self.judge(), public_key(private)
+        if self.match.seat_of(self._source.author) or key in self.match.keys.values():
+            judge.ruling.exposed_keys.append(key)
             judge.answer(self._source, f"r{self._source.revision}-key", "secret", "key_exposed")
             self.follow(judge.ruling)
 

@@ -7,9 +7,10 @@ so here a line is known by its words and its section.
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from pbp.core.durations import DAY
 from pbp.core.prose import Writing
@@ -254,12 +255,12 @@ def _compare(
     hunks, budget, expanded = list(differences(was, now)), _MOST_PAIRS, False
     went = Counter(source for hunk in hunks for source in was[hunk.old])
     moved = went & Counter(source for hunk in hunks for source in now[hunk.new])
-    left, come = moved.copy(), moved.copy()
+    left, come, text = moved.copy(), moved.copy(), attrgetter("source")
     for hunk in hunks:
         if not expanding.isdisjoint(was[max(0, hunk.old.start - 1) : hunk.old.stop + 1]):
             expanded = True
             continue
-        gone, here = _without(old[hunk.old], left), _without(new[hunk.new], come)
+        gone, here = _without(old[hunk.old], left, text), _without(new[hunk.new], come, text)
         for is_heading in True, False:
             one, other = (
                 [it for it in side if bool(it.level) == is_heading] for side in (gone, here)
@@ -284,26 +285,20 @@ def _carried(old: list[Line], new: list[Line], changed: set[Line]) -> list[Line]
         [it for it in page if not it.level and it not in changed and it.section in lasting]
         for page in (old, new)
     )
-
-    def beyond(lines: list[Line], others: list[Line]) -> Iterator[Line]:
-        places = Counter((line.section, line.source) for line in others)
-        for line in lines:
-            places[line.section, line.source] -= 1
-            if places[line.section, line.source] < 0:
-                yield line
-
-    left = {line.source: line for line in beyond(before, after)}
-    come = [line for line in beyond(after, before) if line.source in left]
+    place = attrgetter("section", "source")
+    left = {line.source: line for line in _without(before, Counter(map(place, after)), place)}
+    come = [it for it in _without(after, Counter(map(place, before)), place) if it.source in left]
     for line in come:
         line.was = left[line.source]
     return come if len(come) <= _MOST_CARRIED else []
 
 
-def _without(lines: list[Line], moved: Counter[str]) -> list[Line]:
+def _without(lines: list[Line], counts: Counter[Any], key: Callable[[Line], object]) -> list[Line]:
+    """Drops the first so many of each, and takes them off `counts`."""
     kept = []
     for line in lines:
-        if moved[line.source] > 0:
-            moved[line.source] -= 1
+        if counts[key(line)] > 0:
+            counts[key(line)] -= 1
         else:
             kept.append(line)
     return kept
@@ -330,10 +325,7 @@ def _fresh(
     pages: Pages, lines: list[Line], copies: Counter[str], account: int, time: int, *, revert: bool
 ) -> list[Line]:
     """Those that are the editor's own words: not quoted, restored or brought from an archive."""
-    seen = pages.lines
-
-    def wrote(line: Line) -> bool:
-        return _wrote(pages, account, line)
+    seen, wrote = pages.lines, partial(_wrote, pages, account)
 
     def is_repeat(line: Line) -> bool:
         most, _, first = seen.get(digest(line.key), (0, 0, time))
