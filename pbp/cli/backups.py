@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pbp import tools
 from pbp.cli import terminal
 from pbp.cli.options import FILE, config_option, open_installation
 
@@ -23,10 +24,8 @@ def backup(file: Path | None, quiet: bool, config: Path | None) -> None:
     pbp backup
     pbp backup games.sqlite
     """
-    from pbp.tools import back_up
-
     with open_installation(config) as installation:
-        target, games = back_up(installation, file), len(installation.journal.listings())
+        target, games = tools.back_up(installation, file), len(installation.journal.listings())
     if not quiet:
         terminal.say("cli.backed_up", path=str(target), games=games)
 
@@ -44,6 +43,4 @@ def restore(file: Path | None, config: Path | None) -> None:
     \b
     pbp restore games.sqlite
     """
-    from pbp.tools import restore_backup
-
-    click.echo(terminal.text(restore_backup(config, file)))
+    click.echo(terminal.text(tools.restore_backup(config, file)))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from pbp import tools
 from pbp.cli import terminal
 from pbp.cli.options import config_option
 
@@ -20,11 +21,10 @@ def doctor(quiet: bool, config: Path | None) -> None:
     \b
     pbp doctor
     """
-    from pbp.tools import examine
     from pbp.wiki.errors import Unreachable
 
     levels = Counter[str]()
-    for finding in examine(config, terminal.progress):
+    for finding in tools.examine(config, terminal.progress):
         levels["unreachable" if finding.passing else finding.level] += 1
         if finding.level == "fault" or not quiet:
             terminal.print_finding(finding.level, finding.message)

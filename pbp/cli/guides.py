@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pbp import tools
 from pbp.cli import terminal
 from pbp.cli.options import config_option, open_installation
 
@@ -23,11 +24,9 @@ def guides(under: str, config: Path | None) -> None:
     pbp guides
     pbp guides --under "Help:Games"
     """
-    from pbp.tools import publish_guides
-
     with open_installation(config) as installation, installation.locked():
         results = []
-        for page in publish_guides(installation, under):
+        for page in tools.publish_guides(installation, under):
             terminal.say("guides.result", page=page.title, result=page.result, reason=page.reason)
             results.append(page.result)
     if {"taken", "refused"} & set(results):

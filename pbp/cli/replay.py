@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from pbp import referee, tools
 from pbp.cli import terminal
 from pbp.cli.options import config_option, open_installation
 
@@ -37,16 +38,12 @@ def replay(page: str, output: Path | None, language: str | None, config: Path | 
     pbp replay "Our game"
     pbp replay "Our game" -o game.html --language en
     """
-    from pbp.referee import words_in
-    from pbp.tools import replay_html
-
     with open_installation(config) as installation:
         listing = installation.find(page)
         match = installation.match(listing.id)
-        words = words_in(language or match.setup.language, installation.templates)
-    html = replay_html(
-        match, words, listing.title, partial(terminal.progress, label="replay.progress")
-    )
+        words = referee.words_in(language or match.setup.language, installation.templates)
+    progress = partial(terminal.progress, label="replay.progress")
+    html = tools.replay_html(match, words, listing.title, progress)
     if output == Path("-"):
         click.echo(html)
         return

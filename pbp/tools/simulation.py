@@ -13,7 +13,7 @@ from pbp.core.rules import Channel, Duty
 from pbp.fairness.commitments import derive_salt
 from pbp.journal.entries import Entry, Person, Seat, Setup, Source, Timing
 from pbp.referee.model import orders
-from pbp.referee.model.catalogue import check_player_count
+from pbp.referee.model.catalogue import check_computer, check_player_count
 from pbp.referee.model.match import Match
 from pbp.referee.ruling import steps
 
@@ -48,12 +48,10 @@ def new_match(
     if issubclass(game.rules[-1], Prose):
         raise BadSettings(Message("testing.prose", game=game.name))
     check_player_count(game, players)
-    if computers and not game.computer:
-        raise BadSettings(Message("referee.no_computer", game=game.name))
+    if computers:
+        check_computer(game)
     if computers > players:
         raise BadSettings(Message("testing.many_computers", players=players))
-    if computers and game.check_computer:
-        game.check_computer()
     names = [*_NAMES[:players], *(f"Player {n + 1}" for n in range(len(_NAMES), players))]
     seats = tuple(
         Seat(name, (), "computer") if number <= computers else Seat(name, (Person(number, name),))

@@ -54,13 +54,8 @@ def _search(session: requests.Session, address: str, bare: bool) -> str:
 
 
 def _fetch(session: requests.Session, address: str) -> tuple[str, int, str]:
-    with session.get(address, timeout=network.TIMEOUTS, stream=True) as response:
-        head = b""
-        for chunk in response.iter_content(16 * 1024):
-            head += chunk
-            if len(head) >= _HEAD_BYTES:
-                break
-        return response.url, response.status_code, head.decode("utf-8-sig", "replace")
+    response, head = network.fetch(session, address, _HEAD_BYTES)
+    return response.url, response.status_code, head.decode("utf-8-sig", "replace")
 
 
 def _candidates(page: str, text: str) -> Iterator[str]:

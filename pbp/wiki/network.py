@@ -79,6 +79,16 @@ def in_time(work: Callable[[], Result], extra: Callable[[], float] = float) -> R
     return results[0]
 
 
+def fetch(session: requests.Session, address: str, most: int) -> tuple[requests.Response, bytes]:
+    """The reply, and about so many bytes of its body at most."""
+    with session.get(address, timeout=TIMEOUTS, stream=True) as response:
+        head = b""
+        for chunk in response.iter_content(16 * 1024):
+            if len(head := head + chunk) >= most:
+                break
+        return response, head
+
+
 def outage(error: Exception, address: str) -> Unreachable:
     """The error's own text is left out: it may quote the request."""
     address = public(address)

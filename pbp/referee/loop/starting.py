@@ -24,7 +24,7 @@ from pbp.referee.loop.move_lists import from_move_list
 from pbp.referee.loop.pictures import upload_missing
 from pbp.referee.loop.report import Report
 from pbp.referee.model import orders
-from pbp.referee.model.catalogue import check_player_count, sheet_class, words_in
+from pbp.referee.model.catalogue import check_computer, check_player_count, sheet_class, words_in
 from pbp.referee.model.deadlines import read_timing
 from pbp.referee.model.match import Match, host_seat
 from pbp.referee.model.names import find_seat, seat_names
@@ -226,10 +226,8 @@ def _seats(installation: Installation, terms: Terms, players: Players) -> tuple[
             raise BadSettings(Message("referee.referee_plays", name=person.name))
         if people.count(person) > 1 and not issubclass(terms.game.rules[-1], Prose):
             raise BadSettings(Message("referee.two_seats", name=person.name))
-    if not (terms.game.computer or all(seat.accounts for seat in seats)):
-        raise BadSettings(Message("referee.no_computer", game=terms.game.name))
-    if terms.game.check_computer and not all(seat.accounts for seat in seats):
-        terms.game.check_computer()
+    if not all(seat.accounts for seat in seats):
+        check_computer(terms.game)
     check_player_count(terms.game, len(seats))
     pairs = zip(names[len(seats) :], hosts, strict=True)
     return *seats, *(Seat(name, (host,), "host") for name, host in pairs)

@@ -96,6 +96,14 @@ def check_player_count(game: Game, count: int) -> None:
         raise BadSettings(Message("referee.player_count", game=game.name, least=least, most=most))
 
 
+def check_computer(game: Game) -> None:
+    """Raises BadSettings unless the computer can play this game on this machine."""
+    if not game.computer:
+        raise BadSettings(Message("referee.no_computer", game=game.name))
+    if game.check_computer:
+        game.check_computer()
+
+
 def rules_of(game: Game, version: int) -> type[Rules[Any, Any, Any]]:
     """The rules of that version, which a game under way keeps."""
     for rules in game.rules:

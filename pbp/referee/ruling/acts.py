@@ -12,6 +12,7 @@ from pbp.core.message import Message
 from pbp.core.rules import Channel, Post
 from pbp.journal.entries import Entry, Kind, Person, Source
 from pbp.referee.model import orders
+from pbp.referee.model.catalogue import check_computer
 from pbp.referee.model.deadlines import as_settings, read_timing
 from pbp.referee.model.match import Match, describe
 from pbp.referee.model.names import find_seat, fold, seat_names
@@ -76,10 +77,7 @@ class Acts(Struct, frozen=True):
 
     def hand_to_computer(self, name: str) -> None:
         match, seat = self.judge.match, self._still_in(name)
-        if not match.game.computer:
-            raise BadSettings(Message("referee.no_computer", game=match.game.name))
-        if match.game.check_computer:
-            match.game.check_computer()
+        check_computer(match.game)
         self._require(match.roles.get(seat) != "computer", "computers_seat", seat=seat)
         # With nobody left to wait for, the referee would play the whole game out alone.
         others = (one for one in match.seats if one != seat and one not in match.gone)

@@ -28,16 +28,15 @@ def fault(error: PbpError) -> Finding:
 
 def guarded(check: Iterable[Finding], about: str = "") -> Iterator[Finding]:
     """One check's failure is a finding, and stops no other."""
+
+    def named(finding: Finding) -> Finding:
+        message = Message("core.in_file", name=about, problem=finding.message)
+        return finding._replace(message=message) if about else finding
+
     try:
-        for finding in check:
-            yield _about(about, finding)
+        yield from map(named, check)
     except Exception as error:
-        yield _about(about, fault(error if isinstance(error, PbpError) else internal(error)))
-
-
-def _about(name: str, finding: Finding) -> Finding:
-    named = Message("core.in_file", name=name, problem=finding.message)
-    return finding._replace(message=named) if name else finding
+        yield named(fault(error if isinstance(error, PbpError) else internal(error)))
 
 
 def roughly(length: int) -> Message:

@@ -88,13 +88,10 @@ def check_templates(installation: Installation) -> Iterator[Finding]:
     if not (folder := installation.templates):
         return
     files = [file for file in sorted(folder.rglob("[!.]*")) if file.is_file()]
-    names = (file.relative_to(folder).as_posix() for file in files)
-    findings = [
-        finding
-        for file, name in zip(files, names, strict=True)
-        if "/." not in f"/{name}"
-        for finding in guarded(_check_template(file, name), str(file))
-    ]
+    findings: list[Finding] = []
+    for file in files:
+        if "/." not in f"/{(name := file.relative_to(folder).as_posix())}":
+            findings += guarded(_check_template(file, name), str(file))
     yield from findings or [found("ok", "templates", count=len(files))]
 
 

@@ -14,7 +14,7 @@ from pbp.core.errors import PbpError
 from pbp.core.message import Message
 from pbp.referee.installation import Installation
 from pbp.referee.model.catalogue import find_game
-from pbp.tools.doctor.findings import Finding, found, roughly
+from pbp.tools.doctor.findings import Finding, Level, found, roughly
 from pbp.tools.visiting import TROUBLES
 from pbp.wiki import network
 from pbp.wiki.protocol import Account, Site
@@ -67,10 +67,8 @@ def _grant(name: str) -> Message:
 def check_login(installation: Installation) -> Iterator[Finding]:
     """Raises what makes the wiki unusable."""
     settings = installation.config.wiki
-    if settings.folder and not installation.path(settings.folder).is_dir():
-        raise PbpError(
-            Message("cli.doctor_no_folder", path=str(installation.path(settings.folder)))
-        )
+    if settings.folder and not (folder := installation.path(settings.folder)).is_dir():
+        raise PbpError(Message("cli.doctor_no_folder", path=str(folder)))
     if is_exposed(settings.api):
         yield Finding("note", Message("cli.plain_http"))
     facts = installation.facts(fresh=True)
@@ -109,9 +107,8 @@ def check_warnings(installation: Installation) -> Iterator[Finding]:
     facts = installation.facts()
     if installation.wiki.protected([f"User talk:{facts.account.user.name} player"]):
         mail, mentions = facts.site.mail and facts.account.can_mail, facts.site.mentions
-        yield found(
-            "note" if mail or mentions else "fault", "no_user_talk", mail=mail, mentions=mentions
-        )
+        level: Level = "note" if mail or mentions else "fault"
+        yield found(level, "no_user_talk", mail=mail, mentions=mentions)
     else:
         yield found("ok", "user_talk")
 
@@ -140,7 +137,10 @@ def check_players_page(installation: Installation) -> Iterator[Finding]:
         return
     shown = network.public(address)
     try:
-        page = network.in_time(lambda: _fetch(address))
+        with requests.Session() as session:
+            session.headers["User-Agent"] = network.user_agent("")
+            reply, page = network.in_time(lambda: network.fetch(session, address, _LARGEST_PAGE))
+        reply.raise_for_status()
     except OSError:
         yield found("fault", "players_page_down", address=shown)
         return
@@ -150,14 +150,3 @@ def check_players_page(installation: Installation) -> Iterator[Finding]:
         yield found("ok", "players_page", address=shown)
     if is_exposed(address):
         yield found("note", "players_page_http")
-
-
-def _fetch(address: str) -> bytes:
-    headers = {"User-Agent": network.user_agent("")}
-    with requests.get(address, headers=headers, timeout=network.TIMEOUTS, stream=True) as response:
-        response.raise_for_status()
-        page = b""
-        for chunk in response.iter_content(64 * 1024):
-            if len(page := page + chunk) > _LARGEST_PAGE:
-                break
-        return page
