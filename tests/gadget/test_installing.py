@@ -13,6 +13,7 @@ def test_installing_again_changes_nothing_and_keeps_no_login(site):
     assert "up to date" in site.pbp("gadget", "--install", stdin=LOGIN).stdout
     assert site.stage.text("MediaWiki:Gadgets-definition").count("pbp.js") == 1
     kept = b"".join(file.read_bytes() for file in site.folder.rglob("*") if file.is_file())
+    kept = kept.replace(b"Administration", b"")  # a word of Smuta's messages, which are cached
     assert (PASSWORD.encode() in kept, ADMIN.encode() in kept) == (False, False)
 
 
