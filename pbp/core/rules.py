@@ -85,8 +85,8 @@ class Rules(ABC, Generic[State, Order, View]):
     players: ClassVar[range] = range(2, 3)
     # Whether an order on the talk page runs on over the following lines of its post.
     multiline: ClassVar[bool] = False
-    # Whether this version's games were begun when fewer ways of typing an order were understood.
-    # `verify` then does not hold it against the referee that such a post was refused.
+    # Whether this version's games were begun when orders were read otherwise. `verify` then does
+    # not blame the referee for refusing what is now understood, or playing what no longer is.
     reread: ClassVar[bool] = False
     # Whether the reasons for refusing a sealed order show nothing of it, and so may be public.
     discreet: ClassVar[bool] = False

@@ -4,15 +4,17 @@ import json
 import shutil
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
+from pbp.games.smuta.rules import Smuta
 from pbp.referee.model import catalogue
 from pbp.wikitext import words
 from tests.games.test_misstatements import ALIVE, COUNT, TABLE, changed, every_word, page, swap
 from tests.proof.crook import first_false
 from tests.proof.outsider import verify
-from tests.proof.seats import play_randomly
+from tests.proof.seats import envelope, peek, play_randomly
 from tests.proof.test_letters import SEATS, new_mafia
 from tests.support.club import Club, Match
 from tests.support.folder_stage import Clock, FolderStage
@@ -119,3 +121,20 @@ def test_an_old_game_plays_on_and_verifies_in_a_release_that_rewords_it(stored, 
     play_randomly(stored, Random(2), 6).do("end")
     assert "zПартияz" in stored.text
     assert_proved(stored)
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+@pytest.mark.parametrize("old", [True, False])
+def test_words_that_now_get_a_question_leave_only_an_old_game_unproved(stored, club, old, sealed):
+    game = stored if old else club.new(game="smuta", placed=False)
+    match, _ = peek(game)
+    duty = next(one for one in match.duties if not one.optional)
+    order = match.rules.random_order(match.state, duty.seat, Random(1))
+    words = f"{order}. Recruit!"
+    game.post(f"{envelope(game, duty.seat, words) if sealed else 'Ход: ' + words} ~~~~", duty.seat)
+    with patch.object(Smuta, "parse_post", return_value=order):
+        game.club.run()
+    assert peek(game)[0].entries[-1].text == str(order)
+    game.do("end")
+    report = verify(game, code=0 if old else 1)
+    assert ("would now get a question" in report) == old

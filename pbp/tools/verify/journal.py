@@ -1,5 +1,7 @@
 """Replays the revealed journal beside the history, holding each entry to that and to the rules."""
 
+from msgspec.structs import replace
+
 from pbp.core.errors import Illegal, Refusal
 from pbp.core.message import Message
 from pbp.core.rules import Channel, Post
@@ -68,7 +70,11 @@ class Audit:
             notices.check_entry(match, entry, what, self.page.shown.get(number, 0))
             source = entry.source
             post = self.sources.check(entry, source, what, published) if source else None
-            self._check_rules(entry, post)
+            if entry.salt and self.sources.is_reread(entry, entry.typed, post):
+                self.verdict.doubt(published, "reread", what=what)
+                self._check_rules(replace(entry, typed=entry.text), None)
+            else:
+                self._check_rules(entry, post)
             if entry.by == "clock" and entry.kind not in ("draw", "reveal"):
                 self.timeouts.check(entry, what, published, notice.time if notice else 0)
             self.neglect.check(entry, notice.revision if notice else 0, published)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from pbp.core.errors import Exposed
+from pbp.core.errors import Ambiguous, Exposed, Unreadable
 from pbp.core.message import Message
 from pbp.core.rules import Channel, Post
 from pbp.journal.entries import Entry, Source
@@ -53,6 +53,13 @@ class Sources:
             report("hidden_post", sure=False) if saved.blurred else report("not_posted")
         return orders.post_of(source)
 
+    def is_reread(self, entry: Entry, text: str, post: Post | None) -> bool:
+        """Whether an order stands on words that an older pbp may have read, and this one cannot."""
+        if not (self.match.rules.reread and entry.kind == "order"):
+            return False
+        why = orders.refusal(self.match, entry.seat, text, entry.channel, post)
+        return isinstance(why, Unreadable | Ambiguous)
+
     def _is_agreed(self, entry: Entry) -> bool:
         """What a moderator who plays has asked for stands on the post that agreed to it last."""
         if not self.match.asked or (last := self.match.entries[-1]).kind not in _CONSENTS:
@@ -62,7 +69,9 @@ class Sources:
     def _find(self, entry: Entry, source: Source, report: Callable[..., None]) -> Written | None:
         written = [one for one in self.reader.written[source.revision] if one.move.source.author]
         clear = [one for one in written if self._makes(entry, one.move)]
-        found = clear or [one for one in written if self._makes(entry, one.move, loosely=True)]
+        loose = clear or [one for one in written if self._makes(entry, one.move, loosely=True)]
+        moves = (one for one in written if one.move.kind == "order" and not entry.salt)
+        found = loose or [it for it in moves if self.is_reread(entry, it.move.text, it.move.post)]
         if not found:
             return None
         use = "key" if entry.kind == "key" else ""  # one post can make both an order and a key
@@ -70,7 +79,7 @@ class Sources:
         if use in best.uses:
             report("used_twice")
         elif not clear:
-            report("unclear", sure=False)
+            report("unclear" if loose else "reread", sure=False)
         elif best.withdrawn:
             # A ruling can be journalled long before the wiki lets it be published.
             seen = best.withdrawn <= self._read[source.place]
