@@ -1,14 +1,12 @@
 """Turns, absences and the opening of rounds."""
 
 from datetime import UTC, datetime
-from unittest.mock import patch
 
 import pytest
 
 from pbp.core.errors import Unreadable
 from pbp.games.hosted.rules.calendar import following, label_in, read_step, step_of
-from pbp.games.hosted.rules.hosted import Hosted
-from pbp.games.hosted.rules.schedule import next_opening, read_schedule, respelt
+from pbp.games.hosted.rules.schedule import next_opening, read_schedule
 from tests.hosted.campaign import LIST, Campaign
 from tests.support.clocks import told
 
@@ -95,7 +93,7 @@ def test_a_schedule_keeps_its_hour_in_the_games_zone(typed, opened, due):
     ],
 )
 def test_an_hour_is_read_as_people_write_it(typed, meant):
-    assert read_schedule(respelt(typed), 0) == read_schedule(meant, 0)
+    assert read_schedule(typed, 0) == read_schedule(meant, 0)
 
 
 @pytest.mark.parametrize(
@@ -103,19 +101,18 @@ def test_an_hour_is_read_as_people_write_it(typed, meant):
 )
 def test_a_doubtful_hour_gets_a_question(typed):
     with pytest.raises(Unreadable):
-        read_schedule(respelt(typed), 0)
+        read_schedule(typed, 0)
 
 
-def test_a_game_reads_an_hour_by_its_own_version_of_the_rules(club):
-    with patch.object(Hosted, "version", 1):
-        old = Campaign.start(club)
+def test_rounds_open_at_an_hour_as_people_write_it(club):
+    club.stage.account("Hana")
     club.pbp("new", "hosted", "New", "--host=Hana")
-    for game, headings in (old, ["Nations", "1604", "1605"]), (Campaign(club, "New"), ["1"]):
-        game.say("Hana", "Referee: rounds 1d at 11pm МСК")
-        until_eight(club)
-        assert game.headings == headings
-        game.say("Hana", "Referee: end")
-        assert "Verified" in game.verify()
+    game = Campaign(club, "New")
+    game.say("Hana", "Referee: rounds 1d at 11pm МСК")
+    until_eight(club)
+    assert game.headings == ["1"]
+    game.say("Hana", "Referee: end")
+    assert "Verified" in game.verify()
 
 
 def test_any_text_under_the_present_heading_is_a_turn_and_nothing_else_is(game):

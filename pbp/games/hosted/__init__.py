@@ -3,12 +3,12 @@
 from pbp.core.game import Game, settings_of
 from pbp.core.shipped import TEMPLATES
 from pbp.games.hosted.panel import HostedPanel
-from pbp.games.hosted.rules.hosted import Hosted, HostedV1
+from pbp.games.hosted.rules.hosted import Hosted
 from pbp.games.hosted.rules.state import Settings
 
 GAME = Game(
     "hosted",
-    [HostedV1, Hosted],
+    [Hosted],
     TEMPLATES / "hosted",
     settings_of(Settings, {"пропуски": "missed", "мест_каждому": "seats_each"}),
     HostedPanel,

@@ -41,9 +41,8 @@ def begins_with(words: str, name: str) -> bool:
 
 
 class Edit:
-    def __init__(self, state: State, writing: Writing, version: int) -> None:
+    def __init__(self, state: State, writing: Writing) -> None:
         self.state, self.writing, self.author = state, writing, writing.author
-        self.version = version  # of the rules
         self.at = writing.post.time, writing.post.revision
 
     @property

@@ -21,7 +21,6 @@ _USUAL_ROLLS = ("1d6", "2d6", "1d20", "0-9", "1-100")
 
 
 class Hosted(Prose[State, Act, State]):
-    version = 2
     players = range(MOST_SEATS + 1)
     sealed_size = 256
     sealed_blocks = 80
@@ -59,10 +58,10 @@ class Hosted(Prose[State, Act, State]):
     # People's edits.
 
     def read(self, state: State, writing: Writing) -> Found:
-        return reading.read(Edit(state, writing, self.version))
+        return reading.read(Edit(state, writing))
 
     def file(self, state: State, writing: Writing, line: Line, hashed: str, text: str) -> Act:
-        return boxes.file_sealed(Edit(state, writing, self.version), line, hashed, text)
+        return boxes.file_sealed(Edit(state, writing), line, hashed, text)
 
     def parse(self, state: State, seat: str, text: str) -> Act:
         act: Act = _DECODER.decode(text)
@@ -140,7 +139,7 @@ class Hosted(Prose[State, Act, State]):
 
     def audit(self, state: State, order: Act, writing: Writing | None) -> Mapping[str, Secret]:
         if writing:
-            return self._audit_filing(Edit(state, writing, self.version), order)
+            return self._audit_filing(Edit(state, writing), order)
         box, due = self._due_box(state), self.due(state)
         if not (box and isinstance(order, acts.Result)):
             _require(not box and order == acts.Prove(due or 0, 0))
@@ -193,12 +192,6 @@ class Hosted(Prose[State, Act, State]):
                 taps.append(Write(line=number, label=box.name, sealed=True))
         label = Message("hosted.tap", name="seal")
         return [*taps, Write(line=keep, label=label, sealed=True)]
-
-
-class HostedV1(Hosted):
-    """It reads fewer ways of writing an hour. `verify` reads old lines again, so that must stay."""
-
-    version = 1
 
 
 def _require(condition: object) -> None:

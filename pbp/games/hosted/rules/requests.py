@@ -13,7 +13,7 @@ from pbp.core.settings import near
 from pbp.games.hosted.rules import acts, boxes, seats
 from pbp.games.hosted.rules.calendar import read_step
 from pbp.games.hosted.rules.edit import Edit, either
-from pbp.games.hosted.rules.schedule import read_schedule, respelt
+from pbp.games.hosted.rules.schedule import read_schedule
 from pbp.games.hosted.rules.state import FOR_EVER, MOST_SEATS, Event
 
 _MOST_EVENTS = 20
@@ -163,8 +163,7 @@ def _next(request: Request) -> acts.Act:
 
 def _rounds(request: Request) -> acts.Act:
     time, revision = request.edit.at
-    text = respelt(request.rest) if request.edit.version > 1 else request.rest
-    return acts.Rounds(time, revision, *read_schedule(text, time))
+    return acts.Rounds(time, revision, *read_schedule(request.rest, time))
 
 
 def _step(request: Request) -> acts.Act:

@@ -47,7 +47,7 @@ class Schedule(Struct, frozen=True, omit_defaults=True):
     since: int = 0  # when it was set
 
 
-def respelt(text: str) -> str:
+def _respelt(text: str) -> str:
     """With "8pm МСК" and its like as "20:00 Europe/Moscow"."""
 
     def by_24(found: re.Match[str]) -> str:
@@ -63,6 +63,7 @@ def read_schedule(text: str, now: int) -> tuple[Schedule, str]:
     """It, and the zone if one is named: "1d at 20:00", "all, at least 1d", "off"."""
     if _OFF.fullmatch(text):
         return Schedule(), ""
+    text = _respelt(text)
     zone, hour, least = _ZONE.search(text), _AT.search(text), _LEAST.search(text)
     rest, all_in = _ALL_IN.subn("", _LEAST.sub("", _AT.sub("", _ZONE.sub("", text, 1), 1), 1), 1)
     rest = _DAILY.sub("1d", _FILLER.sub(" ", rest)).strip()
