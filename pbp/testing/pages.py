@@ -41,8 +41,8 @@ class Page:
     def check(self, match: Match) -> None:
         sheet, view = self._sheet, match.view()
         text = sheet.draw(self._text, view, ())
-        steady = not sheet.faults(text, view) and sheet.draw(text, view, ()) == text
-        require(steady, "unsteady_page")
+        faults = sheet.faults(text, view) or sheet.faults(sheet.create(view, ()), view)
+        require(not faults and sheet.draw(text, view, ()) == text, "unsteady_page")
         sheet.read(text, view)
         sheet.show(view)
         sheet.html(view)
