@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from pbp.core import cache
 from pbp.referee.game import Recovery
 from pbp.referee.installation import Installation
 from pbp.referee.loop import outages
@@ -113,7 +112,6 @@ def test_what_cannot_be_restored_is_refused_with_nothing_touched(club, tmp_path,
     club.new()
     club.pbp("backup", "copy")
     spoil()
-    cache.keep_in(None)  # as in a process of its own
     before = snapshot(tmp_path)
     assert told in club.pbp("restore", "copy", code=1).stderr
     assert snapshot(tmp_path) == before

@@ -9,6 +9,7 @@ from unittest.mock import patch
 from click.testing import CliRunner
 
 from pbp.cli import main
+from pbp.core import cache
 from pbp.referee.installation import Installation
 from tests.support.folder_stage import FolderStage
 
@@ -27,6 +28,7 @@ BOB = "М1, М2, М3, М4, М5"
 def pbp(*arguments, code=0, env=None, stdin=None):
     """Runs a command in this process. A `code` of None allows any exit status."""
     env = {"PBP_LANGUAGE": "en", "PBP_DEBUG": "1", "PBP_CONFIG": None} | (env or {})
+    cache.keep_in(None)  # as in a process of its own
     result = CliRunner().invoke(main, list(map(str, arguments)), stdin, env, catch_exceptions=False)
     assert code in (None, result.exit_code), f"exit {result.exit_code}: {result.output}"
     return result

@@ -45,8 +45,6 @@ def mark(
     own: Mapping[int, Sequence[Tap]] | None = None,
 ) -> str:
     """For a page with no game. `own` replaces `for_all` for the accounts that it names."""
-    if not page_id:
-        return ""
     seats = [
         {"accounts": [account], "taps": _offered(words, taps)}
         for account, taps in (own or {}).items()
