@@ -16,7 +16,7 @@ from pbp.core.durations import DAY
 from pbp.core.prose import Writing
 from pbp.fairness.envelope import CLOSING, OPENING, Envelope, without_envelopes
 from pbp.referee.intake.pages import Copy, Pages
-from pbp.referee.model.layout import STATUS
+from pbp.referee.model.layout import STATUS, status_in
 from pbp.referee.model.records import digest
 from pbp.wiki.protocol import Revision
 from pbp.wikitext.differences import differences
@@ -24,7 +24,7 @@ from pbp.wikitext.enclosures import enclosed_lines, own_lines, struck_spans
 from pbp.wikitext.limits import MAX_POST
 from pbp.wikitext.masking import TAG
 from pbp.wikitext.outline import Heading, headings
-from pbp.wikitext.regions import find_regions, without_regions
+from pbp.wikitext.regions import without_regions
 from pbp.wikitext.signatures import linked_user
 from pbp.wikitext.substitution import live
 from pbp.wikitext.talk import is_signed, is_signed_earlier, lines_of, pair
@@ -220,13 +220,9 @@ def read_edit(
     unstruck = _strikes(pages, before, after, account) if any(map(_STRIKES.search, changed)) else []
     unread = "expanded" if expanded else "long" if len(within) < len(added) else ""
     # Its writer must hear that it will not stay there.
-    if not (unread or revert) and _panel(copy.text) != _panel(revision.text or "") != "":
+    if not (unread or revert) and status_in(copy.text) != status_in(revision.text or "") != "":
         unread = "panel"
     return Written(new, fresh, removed, unstruck, list(_sealed(fresh)), unread)
-
-
-def _panel(text: str) -> str:
-    return text[slice(*find_regions(text).get(STATUS, (0, 0)))]
 
 
 def is_offered(pages: Pages, envelope: Envelope, writing: Writing, line: Line) -> bool:

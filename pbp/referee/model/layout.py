@@ -7,6 +7,7 @@ from pbp.core.message import Message, Words
 from pbp.core.sheet import Reading, Sheet, Span
 from pbp.referee.model.match import Match
 from pbp.referee.model.orders import game_code
+from pbp.wikitext.regions import find_regions
 
 # The regions that the referee keeps above a game.
 STATUS = "referee-status"
@@ -14,6 +15,11 @@ HOW_TO = "referee-how-to"
 LOBBY = "lobby"  # the one above the lobby
 
 Place = tuple[str, int]  # a seat, and the number of one of its cells
+
+
+def status_in(text: str) -> str:
+    """What stands in a page's banner, or in a prose game's panel."""
+    return text[slice(*find_regions(text).get(STATUS, (0, 0)))]
 
 
 class Layout:

@@ -14,7 +14,7 @@ from pbp.core.sheet import Sheet
 from pbp.referee.intake.page import WHOLE_PAGE
 from pbp.referee.intake.pages import is_by
 from pbp.referee.model.catalogue import words_in
-from pbp.referee.model.layout import STATUS, GameLayout
+from pbp.referee.model.layout import STATUS, GameLayout, status_in
 from pbp.referee.model.match import Match
 from pbp.referee.publication.drawing import PLACEHOLDER
 from pbp.tools.verify.headline import Headline
@@ -104,7 +104,7 @@ class PageWalk:
             return revision.id > self.notices.closed.revision
         with suppress(PageBroken):
             one, other = (
-                [banner_in(page), *(page[slice(*span)] for span in self._layout.areas(page))]
+                [status_in(page), *(page[slice(*span)] for span in self._layout.areas(page))]
                 for page in (text, before)
             )
             return one == other
@@ -162,13 +162,9 @@ class PageWalk:
             faults = dict(sheet.misstatements(text, view))
         except PageBroken as error:
             return {WHOLE_PAGE: error.message}
-        if claimed := headline.false_in(banner_in(text)):
+        if claimed := headline.false_in(status_in(text)):
             faults[STATUS] = Message("verify.spot_banner", claimed=claimed, result=headline.result)
         return faults
-
-
-def banner_in(text: str) -> str:
-    return text[slice(*find_regions(text).get(STATUS, (0, 0)))]
 
 
 def first_spots(faults: Mapping[str, Message]) -> list[Message]:

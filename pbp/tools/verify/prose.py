@@ -16,7 +16,7 @@ from pbp.journal.entries import Entry, Person
 from pbp.referee.clocks.clocks import Clocks
 from pbp.referee.game import Recovery
 from pbp.referee.intake.pages import Copy, Edit, Pages, author_of
-from pbp.referee.model.layout import STATUS
+from pbp.referee.model.layout import STATUS, status_in
 from pbp.referee.model.match import Match, describe
 from pbp.referee.model.records import Checkpoint, Closing
 from pbp.referee.model.verbs import read_request
@@ -24,7 +24,7 @@ from pbp.referee.prose import ProsePipeline, title_of
 from pbp.referee.publication.outbox import Published
 from pbp.referee.ruling.waiting import Waiting
 from pbp.tools.verify.notices import Notices, bare
-from pbp.tools.verify.page import banner_in, first_spots
+from pbp.tools.verify.page import first_spots
 from pbp.wiki.errors import BadTitle
 from pbp.wiki.protocol import Revision
 from pbp.wikitext.escape import escape
@@ -284,7 +284,7 @@ class ProseAudit(ProsePipeline):
     def take_panel(self, revision: Revision, panel: str, before: str) -> None:
         """It must show some position since the one that the last panel showed."""
         super().take_panel(revision, panel, before)
-        if panel == (was := banner_in(before)):
+        if panel == (was := status_in(before)):
             return  # a person may use the referee's account too
         self.verdict.edits += 1
         faults: Mapping[str, Message] = {}
