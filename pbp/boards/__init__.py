@@ -6,7 +6,7 @@ It knows nothing of wikis. The half for pages is `pbp.boards.drawn`, which this 
 from pbp.boards.grid import CYRILLIC, LATIN, Cell, Cells, Grid
 from pbp.boards.letters import fold
 from pbp.boards.placements import Placements
-from pbp.boards.reading import read_cell, read_cells, read_ranges, sight_cells
+from pbp.boards.reading import is_hedged, read_cell, read_cells, read_ranges, sight_cells
 from pbp.boards.taps import Choose, FromTo, Option, PickCells, PlaceShips, Step, Tap, Write
 from pbp.boards.turns import GridRules, Move, Position, TurnRules, check_turn
 from pbp.boards.votes import Count, CountRow, Names, Vote
@@ -36,6 +36,7 @@ __all__ = [
     "Write",
     "check_turn",
     "fold",
+    "is_hedged",
     "read_cell",
     "read_cells",
     "read_ranges",

@@ -19,6 +19,13 @@ _TAKEN_BACK = re.compile(
     r"|draft|cancel|never mind|or not|not (?:a move|my move|final))\b",
     re.IGNORECASE,
 )
+_HEDGE = re.compile(
+    r"[\s,(—–-]*(?:(?:but|но) )?(?:(?:only|только) )?(?:if|unless|or|если|или|либо)\b"
+    r"|\W*(?:(?:oh|oops|actually|ой|хотя)\W+)?"
+    r"(?:(?:i mean|(?:just )?kidding|то есть|точнее|вернее|шучу|шутка)\b"
+    r"|(?:no wait|wait no|no|wait|scratch that|нет|стоп)\s*(?:$|[^\w\s'’-]))",
+    re.IGNORECASE,
+)
 _ITEM_BEGINS = re.compile(r"(?:[,;\n)]|\d\.)\s*(?:(?:и|and)\s+)?$", re.IGNORECASE)
 _DASH = re.compile(r" *(?:[-‐‑‒–—−:]+|\.\.+)\s*")  # at the start of a line it is a bullet
 _MOST_QUOTED = 60
@@ -78,6 +85,11 @@ def sight_cells(text: str, board: Grid, count: int = 1, spent: Collection[Cell] 
     if len(meant.difference(spent)) < count or text.lstrip().startswith(">"):
         return Sighting.CHAT
     return Sighting.MENTION
+
+
+def is_hedged(remark: str) -> bool:
+    """Whether the words right after an order take it back, or put a condition on it."""
+    return _HEDGE.match(remark) is not None
 
 
 def _listed(text: str, board: Grid, secret: bool, spent: Collection[Cell]) -> list[Named]:

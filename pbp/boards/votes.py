@@ -245,12 +245,13 @@ class Names:
         if not (typed := _words(text)):
             return
         sounds, joined = [set(map(_sound, _nominatives(word))) for word in typed], "".join(typed)
+        look = joined.translate(_LOOK_ALIKE)
 
         def sounds_like(one: _Spelling) -> bool:
             return len(one.sounds) == len(sounds) and all(map(set.__contains__, sounds, one.sounds))
 
         for one in self._whole:
-            if one.letters == joined or sounds_like(one):
+            if one.letters.translate(_LOOK_ALIKE) == look or sounds_like(one):
                 yield (_WHOLE if one.letters == joined else _DECLINED), one.name
         if len(joined) < 2 or joined in _COMMON.split():
             return
