@@ -21,8 +21,8 @@ PINNED = "4r1k1/8/2p5/1P6/4B3/8/8/4K3 w - - 0 1"
 CHECKED = "4k3/8/8/8/8/8/8/r3K1N1 w - - 0 1"
 
 
-def game(fen=START, **settings):
-    rules = GAME.rules[-1](["Ann", "Bob"], GAME.prepare({"fen": fen, **settings}, None))
+def game(fen=START, version=0, **settings):
+    rules = GAME.rules[version - 1](["Ann", "Bob"], GAME.prepare({"fen": fen, **settings}, None))
     return rules, rules.set_up(SimpleNamespace(below=Random(1).randrange))
 
 
@@ -43,6 +43,8 @@ MEANINGS = [
     (START, "Nf3", "knight to f3|конь на f3|конём с g1 на f3|1.Nf3|1) Nf3|Nf3 (Réti)|I play Nf3."),
     (START, "Nf3", "Nf3, good luck|Кf3, удачи!|Nf3 (next comes Ne5)|Nf3, not bad"),
     (START, "e4", "e4|E4|е4|1. е2-е4|е2 – е4|e2→e4|Е2-Е4|пешка e4|pawn to e4|с е2 на е4|Pe4|e4?"),
+    (START, "e4", "e4, no fear|e4, wait for it|e4, sorry if I am slow|e4, take that bishop"),
+    (START, "d4", "d4 (queen's gambit)|Queen's gambit! d4|d4!? No more e5"),
     (START, "e4", "Good luck! e4|Привет, е4|e2:e4|Пойду е4"),
     (CASTLES.replace("KQkq", "K"), "O-O", "Рокировка!|делаю рокировку|I castle."),
     (PROMOTES, "c8=R+", "c8 (R)"),
@@ -125,9 +127,60 @@ def test_what_is_illegal_and_what_is_unclear_get_different_answers(fen, text, ki
     assert refusal.value.message.key == f"chess.{key}"
 
 
-@pytest.mark.parametrize("text", ["1... e5", "1…e5", "1. ... e5", "1. e4 e5", "e4 e5", "1. e7 e5"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1... e5",
+        "1…e5",
+        "1. ... e5",
+        "1. e4 e5",
+        "e4 e5",
+        "1. e7 e5",
+        "1. e4 e5, good luck",
+        "е2-е4 e5 :)",
+    ],
+)
 def test_black_may_number_the_move_and_repeat_whites(text):
     assert read(START, text, moves="1. e4") == "e5"
+
+
+def test_a_recapture_is_not_taken_for_a_repeated_move():
+    with pytest.raises(Ambiguous):
+        read(START, "3... exd5 Nf6 comes next", moves="1. e4 e6 2. d4 d5 3. exd5")
+
+
+THRICE = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"
+
+
+@pytest.mark.parametrize(
+    ("texts", "before"),
+    [
+        ("e4, no wait|e4... нет|e4, scratch that|e4 (if h6)|e4!? если h6|e4, but only if", "e4"),
+        ("К. f3|ход конём: f3|Knight! f3|f3, конём|f3, with the knight", "f3"),
+        ("no draw|не хочу ничью|draw?|can I claim a draw?|claim draw, no wait", "claim draw"),
+        ("e4, не требую ничью|e4, I don't claim a draw", "e4, claim draw"),
+        ("e4, before you claim a draw|e4. If you repeat, I claim a draw", "e4, claim draw"),
+    ],
+)
+def test_a_hedged_move_gets_a_question_and_version_1_reads_it_as_it_did(texts, before):
+    for text in texts.split("|"):
+        with pytest.raises(Ambiguous):
+            read(START, text, moves=THRICE)
+        assert read(START, text, moves=THRICE, version=1) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["draw", "Ничья!", "Threefold, so I claim a draw", "Nf3 claim draw", "Кf3 и требую ничью"],
+)
+def test_a_plain_claim_stands(text):
+    assert read(START, text, moves=THRICE).endswith("claim draw")
+
+
+def test_a_verdict_on_the_last_move_is_not_played_as_a_recapture():
+    rules, state = game(moves="1. e4 e6 2. d4 d5 3. exd5")
+    seen = [rules.sight(state, "Bob", text) for text in ("exd5??", "e:d5!", "exd5", "Qxd5!")]
+    assert seen == [Sighting.MENTION, Sighting.MENTION, Sighting.ORDER, Sighting.ORDER]
 
 
 def test_a_move_out_of_turn_is_not_judged_by_the_wrong_position():
@@ -147,6 +200,7 @@ def test_in_chess960_the_king_castles_onto_its_rook_and_a_step_is_a_step():
     [
         (Sighting.ORDER, "e4|1. е2-е4|Кf3!|0-0|Qh5 мат|e5|claim draw|Рокировка"),
         (Sighting.MENTION, "what about e4|e4?|Наверное, Кf3|e4, and good luck"),
+        (Sighting.MENTION, "Ооо|ooo!|I claim a draw by repetition"),
         (
             Sighting.CHAT,
             "Good luck!|ed|be|ha|Удачи|> e4|my e8 is weak|a draw, then?|2:0|I claim so",

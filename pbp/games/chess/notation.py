@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from pbp.boards import is_hedged
+
 # A letter that is typed for a file, by its look or by its sound.
 _FILES = dict(zip("abcdefghабвсцдефгн", "abcdefghabbccdefgh", strict=True))
 # Latin K is the king and Cyrillic К the knight, but each is also typed for the other.
@@ -70,7 +72,13 @@ _BEFORE_A_PAWN = re.compile(
     r"|хожу|пойду|играю|сыграю|тогда|белые|ч[её]рные|привет|удачи)\b)*+",
     re.IGNORECASE,
 )
-_PIECE_AFTER = re.compile(r"(?: \w+){0,2} \(?[♔-♘♚-♞]")
+_FIGURE = r"[♔-♘♚-♞](?!['’]s)"  # "the queen's gambit" moves no queen
+_PIECE_AFTER = re.compile(rf"(?: \w+){{0,2}} \(?{_FIGURE}")
+# Matches the remarks with a line break for the square: "К. f3" and "f3, knight" move no pawn.
+_PIECE_APART = re.compile(
+    rf"(?:.*{_FIGURE}.*|{_PIECE}\W+)\n|.*\n\W*?(?:with \w+ )?{_FIGURE}", re.IGNORECASE
+)
+_MID_SENTENCE = re.compile(r"(?<![\w=-])(?!(?:and|so|и|я) )[^\W\d_]+ $", re.IGNORECASE)
 _CLAIM = re.compile(
     r"\b(?:(?:i )?claim(?:ing)?(?: (?:a |the )?draw|(?=[.!]*$))"
     r"|draw claim|(?:требую|заявляю) ничь[юе]й?)\b",
@@ -124,6 +132,7 @@ class Line(NamedTuple):
     draw: bool  # a draw is spoken of
     en_passant: bool
     doubtful: bool  # the words around the move may deny it
+    hedged: bool  # they may deny it or the claim in ways that version 1 overlooked
     leads: bool  # it begins with a move
     bare: bool  # it has no words besides
 
@@ -131,9 +140,10 @@ class Line(NamedTuple):
 def scan(text: str) -> Line:
     text = " ".join(text.split())
     en_passant = bool(re.search(_PASSANT, text, re.IGNORECASE))
-    text, claims = _CLAIM.subn("", text)
+    claim, draw = _CLAIM.search(text), _DRAW.search(text)
+    text = _CLAIM.sub("", text)
     text = _respelled(text, _RESPELLINGS)
-    text = text.strip(" ,;") if claims else text.strip()
+    text = text.strip(" ,;") if claim else text.strip()
     found = [(one, move) for one in _MOVE.finditer(text) if (move := _written(one)).readings]
     # A word such as "be" is a pawn's capture only where there is nothing else.
     found = [(one, move) for one, move in found if not one["pawn"] or one.start() == 0]
@@ -144,15 +154,27 @@ def scan(text: str) -> Line:
     other_piece = square_alone and (
         _PIECE_AFTER.match(after) or not _BEFORE_A_PAWN.fullmatch(before)
     )
+    hedged = bool(found) and is_hedged(after.lstrip("!?"))
+    hedged |= square_alone and bool(_PIECE_APART.match(f"{before}\n{after}"))
     return Line(
         tuple(move for _, move in found),
-        claim=bool(claims),
+        claim=bool(claim),
         draw=bool(_DRAW.search(text)),
         en_passant=en_passant,
         doubtful=bool(other_piece or _DOUBT.search(before) or _TAKEN_BACK.search(after)),
+        hedged=hedged or _only_speaks_of(claim or (None if found else draw)),
         leads=not before.strip(" ."),
         bare=bool(_NO_REMARK.fullmatch(before + rest)),
     )
+
+
+def _only_speaks_of(draw: re.Match[str] | None) -> bool:
+    """A claim ends the game, so it must be no question, no denial and no part of other words."""
+    if not draw:
+        return False
+    before, after = draw.string[: draw.start()], draw.string[draw.end() :]
+    inside = draw.re is _CLAIM and _MID_SENTENCE.search(before)
+    return bool(inside or "?" in after or _DOUBT.search(before) or is_hedged(after))
 
 
 def words_of(text: str) -> list[str]:

@@ -27,6 +27,10 @@ def _sign(piece: chess.Piece) -> str:
     return piece.unicode_symbol().replace("♟", "♟\ufe0e")
 
 
+def _repeats(text: str, move: Shape) -> bool:
+    return any(shape.fits(move) for one in scan(text).moves for shape in one.readings)
+
+
 class Position:
     """Moves go in and come out in standard algebraic notation."""
 
@@ -105,15 +109,17 @@ class Position:
 
     def without_echo(self, text: str) -> str:
         """In "1. e4 e5" Black repeats the moves so far, and only the last is new."""
-        *earlier, last = words_of(text) or [""]
-        played = self._shapes[len(self._shapes) - len(earlier) :]
-        if not earlier or len(played) != len(earlier) or len(earlier) > len(self._shapes):
-            return text
-        echo = all(
-            any(shape.fits(move) for one in scan(word).moves for shape in one.readings)
-            for word, move in zip(earlier, played, strict=True)
-        )
-        return last if echo and scan(last).moves else text
+        words = words_of(text)
+        for count in range(min(len(words) - 1, len(self._shapes)), 0, -1):
+            echo, new = words[:count], words[count:]
+            if all(map(_repeats, echo, self._shapes[-count:])) and scan(new[0]).moves:
+                # "Qxd5 Nf6 comes next" may be a recapture with a remark.
+                own = any(map(self.allows, scan(echo[-1]).moves))
+                return text if own and new[1:] else " ".join(new)
+        return text
+
+    def repeats_last(self, text: str) -> bool:
+        return any(_repeats(text, move) for move in self._shapes[-1:])
 
     def read(self, line: Line) -> str:
         """The one legal move that a line means. Raises a Refusal."""

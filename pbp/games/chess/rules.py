@@ -6,6 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pbp import (
+    Ambiguous,
     Audience,
     Channel,
     Dice,
@@ -67,6 +68,8 @@ class View:
 class Chess(Rules[State, Order, View]):
     """The first seat has White."""
 
+    version = 2
+
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
         super().__init__(seats, settings)
         require_library()
@@ -90,11 +93,13 @@ class Chess(Rules[State, Order, View]):
             raise Unreadable(Message("chess.unreadable"))
         # A move means something only in the position that it is made in.
         check_turn(seat, self.on_turn(state), Channel.OPEN)
-        if not line.moves:
-            if line.claim or position.ground_for_draw():
-                return Order("", claim=True)
+        if not (line.moves or line.claim or position.ground_for_draw()):
             raise Illegal(Message("chess.how_to_offer"))
-        return Order(position.read(line), line.claim, line.draw and not line.claim)
+        move = position.read(line) if line.moves else ""
+        if line.hedged and self.version > 1:
+            raise Ambiguous(Message("chess.one_move"))
+        claim = line.claim or not move
+        return Order(move, claim, line.draw and not claim)
 
     def check(self, state: State, seat: str, order: Order, channel: Channel) -> None:
         check_turn(seat, self.on_turn(state), channel)
@@ -167,9 +172,12 @@ class Chess(Rules[State, Order, View]):
         if text.strip(" .!").isalpha() and not (line.moves and line.moves[0].readings[0].castling):
             return Sighting.CHAT  # "ed" is as likely a word
         if line.bare and len(line.moves) <= 1 and (line.moves or line.claim):
-            return Sighting.ORDER
-        mentions = seat == self.on_turn(state) and any(map(state.position.allows, line.moves))
-        return Sighting.MENTION if mentions else Sighting.CHAT
+            # "Qxd5??" may be a verdict on the other side's move, and «Ооо» a gasp.
+            verdict = text.rstrip().endswith(("!", "?")) and state.position.repeats_last(text)
+            gasp = not text.strip("oOоО .!?")
+            return Sighting.MENTION if verdict or gasp else Sighting.ORDER
+        mentions = line.claim or any(map(state.position.allows, line.moves))
+        return Sighting.MENTION if mentions and seat == self.on_turn(state) else Sighting.CHAT
 
     def spell_order(self, order: Order) -> Message:
         return Message("chess.order", move=order.move and _spelled(order.move), claim=order.claim)
@@ -206,6 +214,13 @@ class Chess(Rules[State, Order, View]):
         tags = {"White": white, "Black": black, "Result": result}
         tags |= {"Variant": "Chess960"} if position.board.chess960 else {}
         return tags | ({} if position.usual_start else {"SetUp": "1", "FEN": position.start})
+
+
+class FirstChess(Chess):
+    """It plays a hedged move. Its games keep it, since `pbp verify` reads their posts again."""
+
+    version = 1
+    reread = True
 
 
 def replayed(view: View) -> "Position":
