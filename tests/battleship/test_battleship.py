@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from pbp import BadSettings
+from pbp import Ambiguous, BadSettings, Unreadable
 from pbp.games.battleship import GAME
 from pbp.games.battleship.fleet import check_fleet, places_for
 from pbp.testing import Table, check_game
@@ -46,6 +46,29 @@ def test_a_hit_shoots_again_a_miss_passes_the_turn_and_a_sunk_ship_is_ringed():
         shoot(table, "Ann", "К1")
         assert (marks(table, "Bob")["К1"], table.waiting_for) == ("•", ["Bob"])
         assert marks(table, "Ann") == {}
+
+
+def test_a_hedged_shot_gets_a_question_and_version_1_reads_it_as_it_did():
+    first, rules = (one(["Ann", "Bob"], GAME.prepare({}, None)) for one in GAME.rules)
+    with opened() as table:
+        state = table.state
+    for text in "А1, шучу", "А1, no wait", "А1, нет, 2", "А1 или рядом", "1А, то есть Б":
+        with pytest.raises(Ambiguous):
+            rules.parse(state, "Ann", text)
+        assert str(first.parse(state, "Ann", text)) == "А1"
+    for text in "А1, no mercy", "Наугад, А1", "А1, нет сил ждать":
+        assert str(rules.parse(state, "Ann", text)) == "А1"
+
+
+def test_a_request_for_a_random_fleet_may_have_a_remark():
+    rules = GAME.rules[-1](["Ann", "Bob"], GAME.prepare({}, None))
+    state = rules.set_up(None)
+    for text in "случайно, удачи", "Hi! Random. Good luck", "random :)":
+        assert str(rules.parse(state, "Ann", text)) == "random"
+    for text in "не случайно", "случайно?", "random, no wait", "random is for cowards":
+        with pytest.raises(Unreadable):
+            rules.parse(state, "Ann", text)
+    assert str(rules.parse(state, "Ann", "наугад, А1")) == "А1"
 
 
 def test_the_last_ship_ends_the_game_and_the_survivors_are_shown():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from pbp import Audience, Channel, Dice, Duty, Illegal, Message, Outcome, Rules, Sighting
+from pbp import Ambiguous, Audience, Channel, Dice, Duty, Illegal, Message, Outcome, Rules, Sighting
 from pbp.boards import (
     Cell,
     Cells,
@@ -19,6 +19,7 @@ from pbp.boards import (
     PlaceShips,
     Tap,
     check_turn,
+    is_hedged,
     read_cell,
     read_cells,
     read_ranges,
@@ -38,6 +39,14 @@ _RANDOM = re.compile(
     r"(?: (?:fleet|ships|placement|расстановк[ау]|флот))?(?:,? (?:please|пожалуйста))?[.!]*",
     re.IGNORECASE,
 )
+
+
+def _asks_for_random(text: str) -> bool:
+    """With a greeting or a remark, but with no cell."""
+    clause = re.search(
+        rf"(?:^|[,.!] )(?:{_RANDOM.pattern})(?=$|\s*[^\w\s?]|(?<=[.!]) )", text, re.I
+    )
+    return bool(clause and not re.search(r"[\d?]", text) and not is_hedged(text[clause.end() :]))
 
 
 class Fleet(NamedTuple):
@@ -92,6 +101,7 @@ class View:
 
 
 class Battleship(Rules[State, Order, View]):
+    version = 2
     discreet = True
 
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
@@ -114,14 +124,19 @@ class Battleship(Rules[State, Order, View]):
         return [] if state.outcome else state.fleets.owed(Message("battleship.duty_fleet"))
 
     def parse(self, state: State, seat: str, text: str) -> Order:
-        if _RANDOM.fullmatch(text.strip()):
+        if _RANDOM.fullmatch(text.strip()) or (state.fleets.waiting and _asks_for_random(text)):
             return Fleet(())
         if state.fleets.waiting:
             return Fleet(tuple(read_ranges(text, self.grid, secret=True)))
         spent = state.known[self.other(seat)]
         if self.salvo:
-            return read_cells(text, self.grid, spent=spent)
-        return Cells((read_cell(text, self.grid, spent=spent),))
+            shots = read_cells(text, self.grid, spent=spent)
+        else:
+            shots = Cells((read_cell(text, self.grid, spent=spent),))
+        remarks = (text[cell.end() :] for cell in re.finditer(r"\d+\w?", text))
+        if self.version > 1 and any(map(is_hedged, remarks)):
+            raise Ambiguous(Message("boards.cells_in_remark", cells=list(map(str, shots.cells))))
+        return shots
 
     def check(self, state: State, seat: str, order: Order, channel: Channel) -> None:
         if isinstance(order, Cells) or state.outcome:
@@ -265,3 +280,10 @@ class Battleship(Rules[State, Order, View]):
             return Fleet(self._random_fleet(below))
         free = [cell for cell in self.grid.cells if cell not in state.known[self.other(seat)]]
         return Cells(tuple(free.pop(below(len(free))) for _ in range(self.shots_due(state))))
+
+
+class FirstBattleship(Battleship):
+    """It plays a hedged shot. Its games keep it, since `pbp verify` reads their posts again."""
+
+    version = 1
+    reread = True
