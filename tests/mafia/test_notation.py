@@ -34,6 +34,12 @@ def by_day(text):
         ("He is too quiet. Vote: Bob", "Bob"),
         ("He is too quiet, so I vote Bob.", "Bob"),
         ("Lynch: Bob", "Bob"),
+        ("Vote: Bob, no doubt", "Bob"),
+        ("Vote: Bob he attacked Vera", "Bob"),
+        ("Vote: Viсtor", "Victor"),  # with a Cyrillic с
+        ("Голос: Пeтp", "Пётр Ильич"),  # with a Latin e and p
+        ("I take my vote back", ""),
+        ("Забираю голос", ""),
         ("Unvote, vote Bob", "Bob"),
         ("Unvote Vera and vote Bob", "Bob"),
         ("##UNVOTE ##VOTE: Bob", "Bob"),
@@ -152,6 +158,9 @@ def test_what_may_be_a_vote_is_never_played(line):
         ("Vote: Bob tomorrow", Ambiguous),
         ("Голос: Вера, если она не ответит", Ambiguous),
         ("Vote: Bob\nor\nVote: Vera", Ambiguous),
+        ("Vote: Bob, no wait", Ambiguous),
+        ("Vote: Bob is town, Vera is scum", Ambiguous),
+        ("Голос: Вера мирная, а Глеба надо гнать", Ambiguous),
         ("Vote: Zed", Unreadable),
         ("He lies. Vote:", Unreadable),
     ],
@@ -193,6 +202,21 @@ def test_a_night_order_is_a_name_and_a_note(text, name, note):
 def test_a_night_order_with_two_targets_gets_a_question(text):
     with pytest.raises(Ambiguous):
         NOTATION.parse("Ann", text, night=True)
+
+
+@pytest.mark.parametrize("text", ["Gleb is the doctor, so Vera", "Глеба не трогаем, бьём Веру"])
+def test_a_name_that_only_begins_a_sentence_is_no_target_but_was_in_version_2(text):
+    with pytest.raises(Ambiguous):
+        NOTATION.parse("Ann", text, night=True)
+    assert Notation(SEATS, {}, SEATS, wary=False).parse("Ann", text, night=True).name == "Gleb"
+
+
+def test_an_unvote_that_names_another_player_leaves_the_vote_alone():
+    with pytest.raises(Ambiguous):
+        NOTATION.parse("Ann", "Unvote Bob, guys, he is town", night=False, voted="Vera")
+    texts = "Unvote Vera", "Unvote, Bob is clean", "Unvote Gleb and vote Bob"
+    orders = [NOTATION.parse("Ann", text, night=False, voted="Vera") for text in texts]
+    assert orders == [Order("unvote"), Order("unvote"), Order("vote", "Bob")]
 
 
 def test_a_night_order_that_is_worded_as_a_vote_keeps_its_note():

@@ -8,7 +8,7 @@ import pytest
 
 import pbp
 import pbp.boards
-from pbp import BadSettings, Channel, Outcome
+from pbp import BadSettings, Channel, Outcome, Sighting
 from pbp.boards.taps import as_json
 from pbp.fairness.dice import FairDice
 from pbp.fairness.envelope import find_envelopes
@@ -92,6 +92,32 @@ class Town:
 
     def letter(self, seat):
         return self.rules.letter(self.state, seat).values
+
+
+def test_a_name_with_no_keyword_gets_an_answer_and_a_signature_gets_none():
+    def seen(texts):
+        return {town.rules.sight(town.state, "Ann", text) for text in texts.split("|")}
+
+    town = Town()
+    assert seen("Bob|Lynch Bob|Votes: Bob|За Веру|Переголосовываю: Вера") == {Sighting.MENTION}
+    assert seen("Ann|Thanks Bob|Bob?|Bob is quiet") == {Sighting.CHAT}
+    town.deadline()
+    assert seen("Bob|nobody|Kill Bob|Protect: Bob|Лечу себя") == {Sighting.ORDER}
+    assert seen("Ann|Good night, Bob|Check Bob's votes") == {Sighting.CHAT}
+
+
+def test_a_name_in_the_open_at_night_never_becomes_a_vote():
+    with Table(GAME, TOWN[:4]) as table:
+        for seat in TOWN[:3]:
+            table.post(seat, "Vote: no lynch")
+        table.run()
+        table.post("Ann", "Kill Bob")
+        assert "must be sealed" in " ".join(table.run())
+        for seat in TOWN[:4]:
+            table.seal(seat, "nobody")
+        table.post("Ann", "Bob")
+        table.run()
+        assert (table.state.phase.day, table.state.phase.count.votes) == (2, ())
 
 
 def test_a_majority_ends_the_day_unless_the_setting_says_not():

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pbp import Ambiguous, Message, Sighting, Unreadable
-from pbp.boards import Names
+from pbp.boards import Names, is_hedged
 
 # No player's name has a bracket, a bar or a # in it.
 NOBODY, _SELF = "[nobody]", "[self]"
@@ -41,10 +41,10 @@ _VOTE = (
     r"|(?:(?:мой|отдаю|меняю|переношу)(?: свой)? )?голос)"
     rf"(?: (?:from|со?) {_SOMEBODY}(?= (?:to|на) ))?"
 )
-_WITHDRAW = r"(?:снимаю|отзываю|отменяю|убираю)"
+_WITHDRAW = r"(?:снимаю|забираю|отзываю|отменяю|убираю)"
 _UNVOTE = (
     r"(?:(?:vote|голос) ?: ?)?(?:(?:i|я)\s+)?(?:un-?vot(?:e|ing)"
-    r"|(?:withdraw|retract|remove) my vote"
+    r"|(?:withdraw|retract|remove|take back) my vote|take my vote back"
     rf"|abstain|{_WITHDRAW}(?: свой)? голос|отмена голоса|воздерж(?:иваюсь|усь)"
     rf"|(?:свой )?голос(?::| (?:со?|за|против) {_SOMEBODY})? {_WITHDRAW})"
 )
@@ -61,6 +61,7 @@ _NIGHT_VERB = re.compile(
     r"|подозрева\w+|иду к|(?:move|target|ход|цель)(?=:))[\s:]+",
     re.IGNORECASE,
 )
+_DAY_VERB = re.compile(r"\w*(?:vot|lynch|banish|голос|казн)\w*[\s:]+", re.IGNORECASE)
 _LEAD_IN = r"(?:(?:so|then|ok|okay|well|now|итак|поэтому|так что|тогда|ладно|пока|ну)[\s,]+)"
 _NEW_SENTENCE = re.compile(
     rf"(?:^|[.!?;…)]\s)\s*{_LEAD_IN}{{0,2}}$|[,—–]\s+{_LEAD_IN}$", re.IGNORECASE
@@ -112,11 +113,17 @@ class _Phrase(NamedTuple):
 
 class Notation:
     def __init__(
-        self, seats: Sequence[str], nicknames: Mapping[str, str], alive: Collection[str]
+        self,
+        seats: Sequence[str],
+        nicknames: Mapping[str, str],
+        alive: Collection[str],
+        wary: bool = True,
     ) -> None:
+        """Version 2 of the rules is not `wary`: it plays some texts that may mean another thing."""
         words = {word: name for name, all_ in _WORDS_FOR.items() for word in all_.split(", ")}
         self._names = Names(seats, {NOBODY: NOBODY, **nicknames, **words})
         self._alive = alive
+        self._wary = wary
 
     def sight(self, text: str) -> Sighting:
         found = {phrase.sighting for phrase in self._phrases(text)}
@@ -124,7 +131,13 @@ class Notation:
             (one for one in (Sighting.ORDER, Sighting.MENTION) if one in found), Sighting.CHAT
         )
 
-    def parse(self, seat: str, text: str, *, night: bool) -> Order:
+    def only_names(self, seat: str, text: str) -> bool:
+        """Whether it is just a name, as in "Kill Bob" or «За Веру», and not a signature."""
+        verb = _NIGHT_VERB.match(text) or _DAY_VERB.match(text)
+        names, rest = self._split(text[verb.end() :] if verb else text, declined=True)
+        return len(text) > 2 and bool(set(names) - {seat}) and not rest.strip(" .!")
+
+    def parse(self, seat: str, text: str, *, night: bool, voted: str | None = None) -> Order:
         text = text.strip()
         if (found := _CANONICAL.fullmatch(text)) and found[2] in (*self._names.names, NOBODY):
             note = _as_note(found[4] or "")
@@ -137,10 +150,11 @@ class Notation:
         names, rest = self._split(typed, declined=bool(verb))
         phrases = [one for one in self._phrases(text) if one.sighting is Sighting.ORDER]
         if phrases and not (night and names):
-            order = self._vote(seat, phrases)
-            return (
-                order._replace(note=_as_note(phrases[-1].rest)) if night and order.name else order
-            )
+            order, last = self._vote(seat, phrases), phrases[-1]
+            # "Unvote Bob" is said to the others by one whose own vote is on Vera.
+            if self._wary and voted and not order.name and last.names and voted not in last.names:
+                raise Ambiguous(Message("mafia.other_vote"))
+            return order._replace(note=_as_note(last.rest)) if night and order.name else order
         if night or typed != text:
             name = self._only(seat, typed, names)
             if self._has_second_target(rest, names):
@@ -156,7 +170,8 @@ class Notation:
                 order = Order("unvote")
                 continue
             name = self._only(seat, phrase.typed, phrase.names)
-            if self._is_hedged(phrase.rest) or order.name not in ("", name):
+            unsure = self._wary and (is_hedged(phrase.rest) or self._runs_on(phrase.rest, [name]))
+            if unsure or self._is_hedged(phrase.rest) or order.name not in ("", name):
                 raise Ambiguous(Message("mafia.one_name"))
             order = Order("vote", name)
         return order
@@ -184,7 +199,8 @@ class Notation:
                     found, before, rest, bool(stands) and not _in_quotes(before)
                 )
                 yield phrase
-                at, after_unvote = len(line) - len(rest), phrase == _Phrase(Sighting.ORDER)
+                at = len(line) - len(rest)
+                after_unvote = phrase.sighting is Sighting.ORDER and phrase.typed is None
 
     def _phrase(
         self, found: re.Match[str], before: str, after: str, stands: bool
@@ -196,12 +212,12 @@ class Notation:
             names, rest = self._split(re.sub(r"^\s+(?:с|from)\b", "", after), declined=True)
             # "Unvote, Bob!" is said to Bob.
             told = names and after.startswith(",") and _CLAUSE_ENDS.match(rest)
-            rest = rest if names and not after.startswith(",") else after
+            names, rest = (names, rest) if names and not after.startswith(",") else ((), after)
             clear = _REASON.match(rest) or _PHRASE.match(re.sub(r"^\s*(?:(?:and|и)\s+)?", "", rest))
             sure = (
                 Sighting.ORDER if clear and not (told or _HEDGE.match(rest)) else Sighting.MENTION
             )
-            return _Phrase(sure if stands else Sighting.CHAT), rest
+            return _Phrase(sure if stands else Sighting.CHAT, names=names), rest
         labelled, words = bool(found["colon"] or found["hashes"]), found["vote"].casefold()
         names, rest = self._split(after, declined=bool(found["preposition"] and not labelled))
         own = re.match(r"i\b|.*голосую|меняю|переношу", words)
@@ -255,7 +271,18 @@ class Notation:
             return True
         verbs = _NIGHT_VERB.finditer(rest[:500]) if re.match(r"\s+\w", rest) else ()
         others = (self._split(rest[verb.end() :], declined=True)[0] for verb in verbs)
-        return any(set(other) - set(names) for other in others)
+        return any(set(other) - set(names) for other in others) or (
+            self._wary and self._runs_on(rest, names)
+        )
+
+    def _runs_on(self, rest: str, names: Sequence[str]) -> bool:
+        """The name begins a sentence that names another player: "Bob is clean, so Vera"."""
+        if _REASON.match(rest) or _AFTER_A_NOUN.match(rest):
+            return False
+        sentence = re.split(r"[.!;\n]", rest[:200])[0]
+        starts = (word.start() for word in re.finditer(r"\w{3,}", sentence))
+        found = {name for at in starts for name in self._split(sentence[at:], declined=True)[0]}
+        return bool(found - {*names, NOBODY, _SELF})
 
 
 def _in_quotes(before: str) -> bool:

@@ -60,7 +60,7 @@ class State:
 
 
 class Mafia(pbp.Rules[State, Order, dict[str, Any]]):
-    version = 2
+    version = 3
     players = range(4, MOST_PLAYERS + 1)
 
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
@@ -108,16 +108,23 @@ class Mafia(pbp.Rules[State, Order, dict[str, Any]]):
             if player.casefold() == seat.casefold()
         }
         accounts = {name: seat for seat, names in state.substitutes.items() for name in names}
-        return _notation(self.seats, tuple((nicknames | accounts).items()), tuple(state.alive))
+        known = tuple((nicknames | accounts).items())
+        return _notation(self.seats, known, tuple(state.alive), self.version > 2)
 
     def sight(self, state: State, seat: str, text: str) -> Sighting:
-        # A host writes "Vote: Bob" to show how it is done.
-        seen = self._notation(state).sight(text) if seat in self.seats else Sighting.CHAT
+        if seat not in self.seats:  # a host writes "Vote: Bob" to show how it is done
+            return Sighting.CHAT
+        notation, night = self._notation(state), state.phase.night
+        seen = notation.sight(text)
+        if seen is not Sighting.ORDER and seat in state.alive and notation.only_names(seat, text):
+            # At night the answer is to seal it.
+            return Sighting.ORDER if night else Sighting.MENTION
         # At night a question would invite an open order.
-        return Sighting.CHAT if seen is Sighting.MENTION and state.phase.night else seen
+        return Sighting.CHAT if seen is Sighting.MENTION and night else seen
 
     def parse(self, state: State, seat: str, text: str) -> Order:
-        return self._notation(state).parse(seat, text, night=state.phase.night)
+        voted = state.phase.count.choice_of(seat)
+        return self._notation(state).parse(seat, text, night=state.phase.night, voted=voted)
 
     def parse_post(self, state: State, seat: str, text: str, post: Post) -> Order:
         order = self.parse(state, seat, text)
@@ -394,11 +401,21 @@ class Mafia(pbp.Rules[State, Order, dict[str, Any]]):
         )
 
 
+class SecondMafia(Mafia):
+    """It asks fewer questions. Its games keep it, since `pbp verify` reads their posts again."""
+
+    version = 2
+    reread = True
+
+
 @lru_cache(32)
 def _notation(
-    seats: tuple[str, ...], nicknames: tuple[tuple[str, str], ...], alive: tuple[str, ...]
+    seats: tuple[str, ...],
+    nicknames: tuple[tuple[str, str], ...],
+    alive: tuple[str, ...],
+    wary: bool,
 ) -> Notation:
-    return Notation(seats, dict(nicknames), alive)
+    return Notation(seats, dict(nicknames), alive, wary)
 
 
 def _public(name: str) -> str:
