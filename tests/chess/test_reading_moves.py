@@ -21,8 +21,8 @@ PINNED = "4r1k1/8/2p5/1P6/4B3/8/8/4K3 w - - 0 1"
 CHECKED = "4k3/8/8/8/8/8/8/r3K1N1 w - - 0 1"
 
 
-def game(fen=START, version=0, **settings):
-    rules = GAME.rules[version - 1](["Ann", "Bob"], GAME.prepare({"fen": fen, **settings}, None))
+def game(fen=START, **settings):
+    rules = GAME.rules[-1](["Ann", "Bob"], GAME.prepare({"fen": fen, **settings}, None))
     return rules, rules.set_up(SimpleNamespace(below=Random(1).randrange))
 
 
@@ -153,20 +153,19 @@ THRICE = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"
 
 
 @pytest.mark.parametrize(
-    ("texts", "before"),
+    "texts",
     [
-        ("e4, no wait|e4... нет|e4, scratch that|e4 (if h6)|e4!? если h6|e4, but only if", "e4"),
-        ("К. f3|ход конём: f3|Knight! f3|f3, конём|f3, with the knight", "f3"),
-        ("no draw|не хочу ничью|draw?|can I claim a draw?|claim draw, no wait", "claim draw"),
-        ("e4, не требую ничью|e4, I don't claim a draw", "e4, claim draw"),
-        ("e4, before you claim a draw|e4. If you repeat, I claim a draw", "e4, claim draw"),
+        "e4, no wait|e4... нет|e4, scratch that|e4 (if h6)|e4!? если h6|e4, but only if",
+        "К. f3|ход конём: f3|Knight! f3|f3, конём|f3, with the knight",
+        "no draw|не хочу ничью|draw?|can I claim a draw?|claim draw, no wait",
+        "e4, не требую ничью|e4, I don't claim a draw",
+        "e4, before you claim a draw|e4. If you repeat, I claim a draw",
     ],
 )
-def test_a_hedged_move_gets_a_question_and_version_1_reads_it_as_it_did(texts, before):
+def test_a_hedged_move_gets_a_question(texts):
     for text in texts.split("|"):
         with pytest.raises(Ambiguous):
             read(START, text, moves=THRICE)
-        assert read(START, text, moves=THRICE, version=1) == before
 
 
 @pytest.mark.parametrize(

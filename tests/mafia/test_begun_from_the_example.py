@@ -49,7 +49,7 @@ def test_a_game_under_way_keeps_its_rules_and_its_letters_to_the_end(club):
 
 def test_a_new_game_takes_the_old_setting_and_the_new_rules(club):
     game = club.new(placed=False, players=["Ann", "Bob", "Vera", "Gleb"], game="mafia")
-    assert peek(game)[0].rules.version == 3
+    assert peek(game)[0].rules.version == 2
 
 
 def test_the_package_of_the_example_is_passed_over_if_it_is_still_installed(club, tmp_path):

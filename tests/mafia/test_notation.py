@@ -205,10 +205,9 @@ def test_a_night_order_with_two_targets_gets_a_question(text):
 
 
 @pytest.mark.parametrize("text", ["Gleb is the doctor, so Vera", "Глеба не трогаем, бьём Веру"])
-def test_a_name_that_only_begins_a_sentence_is_no_target_but_was_in_version_2(text):
+def test_a_name_that_only_begins_a_sentence_is_no_target(text):
     with pytest.raises(Ambiguous):
         NOTATION.parse("Ann", text, night=True)
-    assert Notation(SEATS, {}, SEATS, wary=False).parse("Ann", text, night=True).name == "Gleb"
 
 
 def test_an_unvote_that_names_another_player_leaves_the_vote_alone():

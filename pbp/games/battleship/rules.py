@@ -101,7 +101,6 @@ class View:
 
 
 class Battleship(Rules[State, Order, View]):
-    version = 2
     discreet = True
 
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
@@ -134,7 +133,7 @@ class Battleship(Rules[State, Order, View]):
         else:
             shots = Cells((read_cell(text, self.grid, spent=spent),))
         remarks = (text[cell.end() :] for cell in re.finditer(r"\d+\w?", text))
-        if self.version > 1 and any(map(is_hedged, remarks)):
+        if any(map(is_hedged, remarks)):
             raise Ambiguous(Message("boards.cells_in_remark", cells=list(map(str, shots.cells))))
         return shots
 
@@ -280,10 +279,3 @@ class Battleship(Rules[State, Order, View]):
             return Fleet(self._random_fleet(below))
         free = [cell for cell in self.grid.cells if cell not in state.known[self.other(seat)]]
         return Cells(tuple(free.pop(below(len(free))) for _ in range(self.shots_due(state))))
-
-
-class FirstBattleship(Battleship):
-    """It plays a hedged shot. Its games keep it, since `pbp verify` reads their posts again."""
-
-    version = 1
-    reread = True

@@ -5,12 +5,12 @@ from pathlib import Path
 from pbp import Game
 from pbp.games.chess.engine import check_engine, choose
 from pbp.games.chess.move_list import read_page
-from pbp.games.chess.rules import Chess, FirstChess
+from pbp.games.chess.rules import Chess
 from pbp.games.chess.settings import prepare
 
 GAME = Game(
     "chess",
-    rules=[FirstChess, Chess],
+    rules=[Chess],
     templates=Path(__file__).parent / "templates",
     prepare=prepare,
     aliases=("шахматы",),

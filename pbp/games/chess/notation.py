@@ -132,7 +132,7 @@ class Line(NamedTuple):
     draw: bool  # a draw is spoken of
     en_passant: bool
     doubtful: bool  # the words around the move may deny it
-    hedged: bool  # they may deny it or the claim in ways that version 1 overlooked
+    hedged: bool  # they take it back, put a condition on it, or only speak of a draw
     leads: bool  # it begins with a move
     bare: bool  # it has no words besides
 

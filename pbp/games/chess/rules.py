@@ -68,8 +68,6 @@ class View:
 class Chess(Rules[State, Order, View]):
     """The first seat has White."""
 
-    version = 2
-
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
         super().__init__(seats, settings)
         require_library()
@@ -96,7 +94,7 @@ class Chess(Rules[State, Order, View]):
         if not (line.moves or line.claim or position.ground_for_draw()):
             raise Illegal(Message("chess.how_to_offer"))
         move = position.read(line) if line.moves else ""
-        if line.hedged and self.version > 1:
+        if line.hedged:
             raise Ambiguous(Message("chess.one_move"))
         claim = line.claim or not move
         return Order(move, claim, line.draw and not claim)
@@ -214,13 +212,6 @@ class Chess(Rules[State, Order, View]):
         tags = {"White": white, "Black": black, "Result": result}
         tags |= {"Variant": "Chess960"} if position.board.chess960 else {}
         return tags | ({} if position.usual_start else {"SetUp": "1", "FEN": position.start})
-
-
-class FirstChess(Chess):
-    """It plays a hedged move. Its games keep it, since `pbp verify` reads their posts again."""
-
-    version = 1
-    reread = True
 
 
 def replayed(view: View) -> "Position":

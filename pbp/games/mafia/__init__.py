@@ -7,7 +7,7 @@ from pbp.games.mafia import first, rules, settings
 
 GAME = Game(
     "mafia",
-    rules=[first.Mafia, rules.SecondMafia, rules.Mafia],
+    rules=[first.Mafia, rules.Mafia],
     templates=Path(__file__).parent / "templates",
     prepare=settings.prepare,
     clock={"per_move": "2d", "grace": "0", "on_timeout": "default"},

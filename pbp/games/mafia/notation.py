@@ -113,17 +113,11 @@ class _Phrase(NamedTuple):
 
 class Notation:
     def __init__(
-        self,
-        seats: Sequence[str],
-        nicknames: Mapping[str, str],
-        alive: Collection[str],
-        wary: bool = True,
+        self, seats: Sequence[str], nicknames: Mapping[str, str], alive: Collection[str]
     ) -> None:
-        """Version 2 of the rules is not `wary`: it plays some texts that may mean another thing."""
         words = {word: name for name, all_ in _WORDS_FOR.items() for word in all_.split(", ")}
         self._names = Names(seats, {NOBODY: NOBODY, **nicknames, **words})
         self._alive = alive
-        self._wary = wary
 
     def sight(self, text: str) -> Sighting:
         found = {phrase.sighting for phrase in self._phrases(text)}
@@ -152,7 +146,7 @@ class Notation:
         if phrases and not (night and names):
             order, last = self._vote(seat, phrases), phrases[-1]
             # "Unvote Bob" is said to the others by one whose own vote is on Vera.
-            if self._wary and voted and not order.name and last.names and voted not in last.names:
+            if voted and not order.name and last.names and voted not in last.names:
                 raise Ambiguous(Message("mafia.other_vote"))
             return order._replace(note=_as_note(last.rest)) if night and order.name else order
         if night or typed != text:
@@ -170,7 +164,7 @@ class Notation:
                 order = Order("unvote")
                 continue
             name = self._only(seat, phrase.typed, phrase.names)
-            unsure = self._wary and (is_hedged(phrase.rest) or self._runs_on(phrase.rest, [name]))
+            unsure = is_hedged(phrase.rest) or self._runs_on(phrase.rest, [name])
             if unsure or self._is_hedged(phrase.rest) or order.name not in ("", name):
                 raise Ambiguous(Message("mafia.one_name"))
             order = Order("vote", name)
@@ -271,9 +265,7 @@ class Notation:
             return True
         verbs = _NIGHT_VERB.finditer(rest[:500]) if re.match(r"\s+\w", rest) else ()
         others = (self._split(rest[verb.end() :], declined=True)[0] for verb in verbs)
-        return any(set(other) - set(names) for other in others) or (
-            self._wary and self._runs_on(rest, names)
-        )
+        return any(set(other) - set(names) for other in others) or self._runs_on(rest, names)
 
     def _runs_on(self, rest: str, names: Sequence[str]) -> bool:
         """The name begins a sentence that names another player: "Bob is clean, so Vera"."""

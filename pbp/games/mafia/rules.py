@@ -60,7 +60,7 @@ class State:
 
 
 class Mafia(pbp.Rules[State, Order, dict[str, Any]]):
-    version = 3
+    version = 2
     players = range(4, MOST_PLAYERS + 1)
 
     def __init__(self, seats: Sequence[str], settings: Mapping[str, Any]) -> None:
@@ -109,7 +109,7 @@ class Mafia(pbp.Rules[State, Order, dict[str, Any]]):
         }
         accounts = {name: seat for seat, names in state.substitutes.items() for name in names}
         known = tuple((nicknames | accounts).items())
-        return _notation(self.seats, known, tuple(state.alive), self.version > 2)
+        return _notation(self.seats, known, tuple(state.alive))
 
     def sight(self, state: State, seat: str, text: str) -> Sighting:
         if seat not in self.seats:  # a host writes "Vote: Bob" to show how it is done
@@ -401,21 +401,11 @@ class Mafia(pbp.Rules[State, Order, dict[str, Any]]):
         )
 
 
-class SecondMafia(Mafia):
-    """It asks fewer questions. Its games keep it, since `pbp verify` reads their posts again."""
-
-    version = 2
-    reread = True
-
-
 @lru_cache(32)
 def _notation(
-    seats: tuple[str, ...],
-    nicknames: tuple[tuple[str, str], ...],
-    alive: tuple[str, ...],
-    wary: bool,
+    seats: tuple[str, ...], nicknames: tuple[tuple[str, str], ...], alive: tuple[str, ...]
 ) -> Notation:
-    return Notation(seats, dict(nicknames), alive, wary)
+    return Notation(seats, dict(nicknames), alive)
 
 
 def _public(name: str) -> str:
