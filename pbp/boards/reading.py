@@ -19,11 +19,14 @@ _TAKEN_BACK = re.compile(
     r"|draft|cancel|never mind|or not|not (?:a move|my move|final))\b",
     re.IGNORECASE,
 )
-_HEDGE = re.compile(
-    r"[\s,(—–-]*(?:(?:but|но) )?(?:(?:only|только) )?(?:if|unless|or|если|или|либо)\b"
-    r"|\W*(?:(?:oh|oops|actually|ой|хотя)\W+)?"
+_CONDITION = re.compile(
+    r"[\s,(—–-]*(?:(?:but|но) )?(?:(?:only|только) )?(?:if|unless|or|если|или|либо)\b",
+    re.IGNORECASE,
+)
+_RETRACTION = re.compile(
+    r"\W*(?:(?:oh|oops|actually|ой|хотя)\W+)?"
     r"(?:(?:i mean|(?:just )?kidding|то есть|точнее|вернее|шучу|шутка)\b"
-    r"|(?:no wait|wait no|no|wait|scratch that|нет|стоп)\s*(?:$|[^\w\s'’-]))",
+    r"|(?:no,? wait|wait,? no|no|wait|scratch that|нет,? стоп|нет|стоп)\s*(?:$|[^\w\s'’-]))",
     re.IGNORECASE,
 )
 _ITEM_BEGINS = re.compile(r"(?:[,;\n)]|\d\.)\s*(?:(?:и|and)\s+)?$", re.IGNORECASE)
@@ -89,7 +92,13 @@ def sight_cells(text: str, board: Grid, count: int = 1, spent: Collection[Cell] 
 
 def is_hedged(remark: str) -> bool:
     """Whether the words right after an order take it back, or put a condition on it."""
-    return _HEDGE.match(remark) is not None
+    return bool(_RETRACTION.match(remark) or _CONDITION.match(remark))
+
+
+def after_retraction(remark: str) -> str | None:
+    """The words that follow a "no wait" or its like. None if the remark begins otherwise."""
+    found = _RETRACTION.match(remark)
+    return re.sub(r"^\W+", "", remark[found.end() :]) if found else None
 
 
 def _listed(text: str, board: Grid, secret: bool, spent: Collection[Cell]) -> list[Named]:
@@ -105,6 +114,7 @@ def _listed(text: str, board: Grid, secret: bool, spent: Collection[Cell]) -> li
         any(item.cell not in spent for item in named[len(listed) :])
         or _denied(text, named[0])
         or _TAKEN_BACK.search(text, named[0].end)
+        or after_retraction(text[listed[-1].end :]) == ""
     ):
         cells = [] if secret else [str(item.cell) for item in named[:_MOST_QUOTED]]
         raise Ambiguous(Message(f"{board.messages}.cells_in_remark", cells=cells))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.proof.outsider import verify
 from tests.support.browser import visit
 from tests.support.club import AFTER, ANN, BOB
 
@@ -161,6 +162,40 @@ def test_of_two_waiting_moves_the_later_stands(both, later):
         game.post("Ход: А2, Б2 ~~~~", "Þ")
     both.run()
     assert [edit.text for edit in game.edits()] == [RULED]
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        ["Ход: Б1, Б2, Б3, Б4, Б5, шучу"],
+        ["Ход: Б1, Б2, Б3, Б4, Б5\nнет, стоп"],
+        ["Б1, Б2, Б3, Б4, Б5", "No, wait!"],
+        ["Ход: Б1, Б2, Б3, Б4, Б5", "ой, то есть В1, В2, В3, В4, В5"],
+    ],
+)
+def test_a_move_that_its_next_words_take_back_is_answered_and_not_fired(club, posts):
+    match = club.new()
+    for post in posts:
+        match.post(f"{post} ~~~~", "Ann")
+    club.run()
+    assert match.status["waiting_for"] == ["Ann"]
+    assert match.notices("Ход не принят")
+    match.post("Ход: Г1, Г2, Г3, Г4, Г5 ~~~~", "Ann")
+    club.run()
+    match.do("end")
+    assert "Verified" in verify(match)
+
+
+@pytest.mark.parametrize(
+    ("remark", "author"),
+    [("Нет, спасибо", "Ann"), ("Если попаду, держись", "Ann"), ("шучу", "Bob")],
+)
+def test_other_words_after_a_move_leave_it_standing(club, remark, author):
+    match = club.new()
+    match.post("Ход: Б1, Б2, Б3, Б4, Б5 ~~~~", "Ann")
+    match.post(f"{remark} ~~~~", author)
+    club.run()
+    assert match.status["waiting_for"] == ["Bob"]
 
 
 def test_a_move_that_a_bad_one_replaced_is_not_fired(club):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import asdict
 
+from pbp.boards.reading import after_retraction
 from pbp.core.rules import Sighting
 from pbp.fairness.encoding import private_keys_in
 from pbp.fairness.envelope import looks_sealed, without_envelopes
@@ -57,7 +58,17 @@ def take(waiting: Waiting, change: Change, match: Match, referee: str) -> None:
     posts += [("new", post) for post in reworded.values()]
     seat = match.seat_of(change.source.author)
     for index, ((kind, text), post) in enumerate(_parts(posts, match, seat, referee)):
+        if kind == "chat" and seat and _takes_back(text, match, seat):
+            own = [said for said in waiting.posts if said.source.author == change.source.author]
+            if own and own[-1].kind == "order":
+                own[-1].kind = "withdrawn"
         waiting.posts.append(Said(kind=kind, text=text, index=index, **asdict(post)))
+
+
+def _takes_back(chat: str, match: Match, seat: str) -> bool:
+    """Whether it is only "no wait" or its like, or goes on to another move."""
+    rest = after_retraction(chat)
+    return rest == "" or bool(rest and orders.sight(match, seat, rest) is not Sighting.CHAT)
 
 
 def _parts(
@@ -206,6 +217,7 @@ def _read_lines(
         order = order[first == rest :]
     if place is not None:
         found.insert(place, ("order", "\n".join(order)))
+        found += [("chat", line) for line in chat[between:][:1] if _takes_back(line, match, seat)]
     elif chat and is_order:
         # A heading such as "Spring 1605" is no part of what was said under it.
         if chat[1:] and chat[0] == title and orders.sight(match, seat, title) is Sighting.CHAT:
