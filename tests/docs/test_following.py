@@ -131,7 +131,9 @@ def test_every_setting_and_command_is_in_its_table(ending):
             assert any(f"`{name}{end}" in prose(f"docs/commands{ending}") for end in " `"), name
 
 
-_REFERENCE = "".join(map(prose, ["docs/commands.md", "docs/commands.ru.md"]))
+_FOR_MODERATORS = "".join(
+    prose(page).split("\n### ")[1] for page in ["docs/club.md", "docs/club.ru.md"]
+)
 _FOR_PLAYERS = "".join(map(prose, ["docs/players.md", "docs/players.ru.md"]))
 
 
@@ -140,7 +142,7 @@ def test_each_line_for_players_is_one_that_they_may_say(line):
     assert read_request(line)[0].who != "moderator"
 
 
-@pytest.mark.parametrize("line", re.findall(r"`((?:Referee|Судья): [^`]+)`", _REFERENCE))
+@pytest.mark.parametrize("line", re.findall(r"`((?:Referee|Судья): [^`]+)`", _FOR_MODERATORS))
 def test_each_line_for_the_talk_page_is_obeyed(club, line):
     verb = read_request(line.partition(": ")[2])[0].name
     if verb == "adjust":
@@ -153,6 +155,6 @@ def test_each_line_for_the_talk_page_is_obeyed(club, line):
     if verb == "undo":
         game.do("move", "Jose", "А2, Б2")
     before = game.log
-    game.post(line.replace("Ann", "Jose"), "Mod")
+    game.post(re.sub("Ann|Анна", "Jose", line).replace("e4", "А2, Б2"), "Mod")
     club.run()
     assert game.log.count("\n") > before.count("\n"), game.talk
