@@ -13,14 +13,19 @@ from pbp.core.rules import Sighting
 _DOUBTS = r"\b(?:не|нет|ни|или|либо|вместо|кроме|если|хотя|not|no|or|instead|except|if|unless)\b"
 _DOUBT = re.compile(_DOUBTS, re.IGNORECASE)
 _MAYBE = r"\b(?:может(?: быть)?|возможно|наверное?|maybe|perhaps),?"
-_DENIED = re.compile(rf"(?:{_DOUBTS}|{_MAYBE})(?: (?:в|на|по|of|at))? $", re.IGNORECASE)
+_DENIED = re.compile(
+    rf"(?:(?:\b(?:не|not|never)|n['’]t) \w+|{_DOUBTS}|{_MAYBE})(?: (?:в|на|по|of|at|to))? $",
+    re.IGNORECASE,
+)
 _TAKEN_BACK = re.compile(
     r"\b(?:черновик|отмена|отменяю|передумала?|или нет|не (?:стрелять|ход|мой ход|окончательно)"
     r"|draft|cancel|never mind|or not|not (?:a move|my move|final))\b",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
-    r"[\s,(—–-]*(?:(?:but|но) )?(?:(?:only|только) )?(?:if|unless|or|если|или|либо)\b",
+    r"[\s,(—–-]*(?:(?:but|но) )?(?:(?:only|только) )?(?:if|unless|or|если|или|либо)\b"
+    r"| (?:is|was|looks|seems|would be|выглядит|кажется|был[аио]? бы)\b"
+    r"[^.!?;\n]{0,60}\b(?:but|но)\b",
     re.IGNORECASE,
 )
 _RETRACTION = re.compile(
@@ -153,7 +158,7 @@ def _goes_on(gap: str) -> bool:
 
 
 def _denied(text: str, first: Named) -> bool:
-    return _DENIED.search(text, max(first.start - 20, 0), first.start) is not None
+    return _DENIED.search(text, max(first.start - 30, 0), first.start) is not None
 
 
 def _refusal(text: str, item: Named, place: int, board: Grid, secret: bool) -> Exception:

@@ -109,10 +109,15 @@ class _Tree:
 
     def _template(self, node: "Template", span: Span) -> Iterator[Edit]:
         name = " ".join(str(node.name).replace(GONE, "").replace("_", " ").lower().split())
-        leads = not self._text[: span.start].rpartition("\n")[2].strip(GONE + " ")
+        before = self._text[: span.start].rpartition("\n")[2].strip(GONE + " ")
+        leads = not before
+        # A call only notifies, unless it is what a label asks for: "Vote: {{ping|Bob}}".
+        answers = name in _MENTIONS and before.endswith(":") and len(node.params) == 1
         if node.params and _WRAPPERS.fullmatch(name):
             yield from self._only(node.params[-1].value, span, 2)
-        elif node.params and name == "u" and not leads:
+        elif (node.params and name == "u" and not leads) or (
+            answers and not is_like_order(str(node.params[0]))
+        ):
             yield from self._only(node.params[-1].value, span, 2, node.params[0].strip().lower())
         elif name in _MENTIONS:
             names = (str(one) for one in node.params if leads and self._pings and not one.showkey)

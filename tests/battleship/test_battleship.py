@@ -52,10 +52,11 @@ def test_a_hedged_shot_gets_a_question():
     rules = GAME.rules[-1](["Ann", "Bob"], GAME.prepare({}, None))
     with opened() as table:
         state = table.state
-    for text in "А1, шучу", "А1, no wait", "А1, нет, 2", "А1 или рядом", "1А, то есть Б":
+    taken_back = "А1, шучу", "А1, no wait", "А1, нет, 2", "А1 или рядом", "1А, то есть Б"
+    for text in *taken_back, "don't want А1", "не стреляю в А1", "А1 looks good, but I pass":
         with pytest.raises(Ambiguous):
             rules.parse(state, "Ann", text)
-    for text in "А1, no mercy", "Наугад, А1", "А1, нет сил ждать":
+    for text in "А1, no mercy", "Не знаю, А1", "Наугад, А1", "А1, нет сил ждать":
         assert str(rules.parse(state, "Ann", text)) == "А1"
 
 

@@ -156,6 +156,7 @@ THRICE = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"
     "texts",
     [
         "e4, no wait|e4... нет|e4, scratch that|e4 (if h6)|e4!? если h6|e4, but only if",
+        "e4 is tempting, but I pass|e4 выглядит хорошо, но я подумаю",
         "К. f3|ход конём: f3|Knight! f3|f3, конём|f3, with the knight",
         "no draw|не хочу ничью|draw?|can I claim a draw?|claim draw, no wait",
         "e4, не требую ничью|e4, I don't claim a draw",
@@ -166,6 +167,15 @@ def test_a_hedged_move_gets_a_question(texts):
     for text in texts.split("|"):
         with pytest.raises(Ambiguous):
             read(START, text, moves=THRICE)
+
+
+def test_castling_that_names_both_sides_gets_a_question():
+    free = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
+    for text in "0-0 long", "O-O (queenside)", "0-0-0 в короткую", "длинная 0-0":
+        with pytest.raises(Ambiguous):
+            read(free, text)
+    for text, move in ("0-0-0 long", "O-O-O"), ("long 0-0-0", "O-O-O"), ("0-0, short", "O-O"):
+        assert read(free, text) == read(free, move)
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,11 @@ _PIECE_AFTER = re.compile(rf"(?: \w+){{0,2}} \(?{_FIGURE}")
 _PIECE_APART = re.compile(
     rf"(?:.*{_FIGURE}.*|{_PIECE}\W+)\n|.*\n\W*?(?:with \w+ )?{_FIGURE}", re.IGNORECASE
 )
+_BOTH_SIDES = re.compile(
+    rf"O-O-O\W+(?:{_SHORT})\b|(?<!O-)O-O\W+(?:{_LONG})\b"
+    rf"|\b(?:{_SHORT})\W+O-O-O|\b(?:{_LONG})\W+O-O(?!-)",
+    re.IGNORECASE,
+)
 _MID_SENTENCE = re.compile(r"(?<![\w=-])(?!(?:and|so|и|я) )[^\W\d_]+ $", re.IGNORECASE)
 _CLAIM = re.compile(
     r"\b(?:(?:i )?claim(?:ing)?(?: (?:a |the )?draw|(?=[.!]*$))"
@@ -154,7 +159,7 @@ def scan(text: str) -> Line:
     other_piece = square_alone and (
         _PIECE_AFTER.match(after) or not _BEFORE_A_PAWN.fullmatch(before)
     )
-    hedged = bool(found) and is_hedged(after.lstrip("!?"))
+    hedged = bool(found) and (is_hedged(after.lstrip("!?")) or bool(_BOTH_SIDES.search(text)))
     hedged |= square_alone and bool(_PIECE_APART.match(f"{before}\n{after}"))
     return Line(
         tuple(move for _, move in found),
