@@ -40,6 +40,7 @@ _UNREAD = re.compile(r"\[\[[^\[\]]*+\]\]|\bhttps?://[^\s\[\]<>]+", re.IGNORECASE
 
 _WRAPPERS = re.compile("nowrap|nobr|big|small|center|(font )?colou?r|цвет")
 _MENTIONS = ("ping", "пинг", "re", "reply to", "@", "u")
+_ONLY_A_SIGNATURE = re.compile(rf"[ .!—–{GONE}-]*+(?:\[\[|$)", re.MULTILINE)
 _SILENT = re.compile(
     "s|strike|strikethrough|del|зач[её]ркнуто|uns(ig.*)?|undated|xsign|(без |нет |не ?)?подпис.*"
     "|nbsp|sp|smile|смайл|(начало|конец) цитаты|quote (begin|end)"
@@ -111,12 +112,13 @@ class _Tree:
         name = " ".join(str(node.name).replace(GONE, "").replace("_", " ").lower().split())
         before = self._text[: span.start].rpartition("\n")[2].strip(GONE + " ")
         leads = not before
-        # A call only notifies, unless it is what a label asks for: "Vote: {{ping|Bob}}".
-        answers = name in _MENTIONS and before.endswith(":") and len(node.params) == 1
+        # A call only notifies, unless it is all that follows a label: "Vote: {{ping|Bob}}".
+        alone = before.endswith(":") and _ONLY_A_SIGNATURE.match(self._text, span.end)
+        names_one = len(node.params) == 1 and not is_like_order(str(node.params[0]))
         if node.params and _WRAPPERS.fullmatch(name):
             yield from self._only(node.params[-1].value, span, 2)
         elif (node.params and name == "u" and not leads) or (
-            answers and not is_like_order(str(node.params[0]))
+            name in _MENTIONS and alone and names_one
         ):
             yield from self._only(node.params[-1].value, span, 2, node.params[0].strip().lower())
         elif name in _MENTIONS:

@@ -111,3 +111,12 @@ def test_a_substitute_takes_a_silent_seat_in_a_hosted_game_that_verifies(later):
     later.run()
     assert newcomer in game.status["winner"]
     assert "Verified" in verify(game)
+
+
+def test_a_ping_is_a_vote_only_where_the_name_belongs(later):
+    game = later.new(placed=False, players=PLAYERS, game="mafia")
+    game.post("Голос: {{ping|Bob}} ~~~~", "Ann")
+    game.post("Голос: Gleb {{ping|Bob}} ~~~~", "Vera")
+    game.post("{{ping|Bob}} Голос: Dina ~~~~", "Egor")
+    later.run()
+    assert re.findall(r"Принято: Голос: (\w+)", game.talk) == ["Bob", "Gleb", "Dina"]

@@ -66,6 +66,7 @@ _LEAD_IN = r"(?:(?:so|then|ok|okay|well|now|итак|поэтому|так чт�
 _NEW_SENTENCE = re.compile(
     rf"(?:^|[.!?;…)]\s)\s*{_LEAD_IN}{{0,2}}$|[,—–]\s+{_LEAD_IN}$", re.IGNORECASE
 )
+_SET_APART = re.compile(r"[,—–-]\s+$|^(?:@\S+\s+)+$")
 # Earlier in a sentence, these make its vote a plan, or somebody else's.
 _NOT_YET = re.compile(
     r"\b(?:if|unless|when|otherwise|said|says|wrote|если|когда|иначе|(?:сказал|написал)а?|пишет)\b"
@@ -184,7 +185,7 @@ class Notation:
                 left -= 1
                 before, rest = line[: found.start()], line[found.end() :]
                 follows = after_unvote and _AFTER_UNVOTE.fullmatch(line, at, found.start())
-                marked = found["colon"] and re.search(r"[,—–-]\s+$", before[-9:])
+                marked = found["colon"] and _SET_APART.search(before[-300:])
                 begins = marked or _NEW_SENTENCE.search(before[-30:])
                 stands = (
                     follows or found["hashes"] or (begins and not _NOT_YET.search(before[-200:]))
