@@ -36,6 +36,7 @@ def lines_that_test_a_key(source):
     return [node.lineno for node in ast.walk(tree) if any(map(is_key, operands(node)))]
 
 
+@pytest.mark.slow
 def test_no_module_branches_on_the_key_of_a_message():
     found = {file: lines_that_test_a_key(file.read_text("utf-8")) for file in CODE.rglob("*.py")}
     assert {file: lines for file, lines in found.items() if lines} == {}

@@ -58,10 +58,12 @@ def released():
     return {key: set(used) for key, *used in lines}
 
 
+@pytest.mark.slow
 def test_every_key_that_is_named_is_written(names):
     assert sorted(names.unwritten(set(WRITTEN)) - SETTINGS) == []
 
 
+@pytest.mark.slow
 def test_every_key_that_is_written_is_named(names):
     assert sorted(names.unnamed(set(WRITTEN))) == []
 

@@ -184,6 +184,7 @@ def test_the_computer_places_at_once_and_shoots_until_it_misses():
         assert (miss.seat, table.waiting_for) == ("Robot", ["Ann"])
 
 
+@pytest.mark.slow
 def test_the_computer_needs_far_fewer_shots_than_chance():
     result = pbp("simulate", "battleship", "--computer=1", "--games=20", "--json")
     games = json.loads(result.stdout)["games"]

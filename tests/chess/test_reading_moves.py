@@ -227,6 +227,7 @@ def in_russian(san):
     return san.translate(str.maketrans(letters | {"a": "а", "c": "с", "e": "е"}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_every_notation_of_a_random_game_is_read_as_python_chess_means_it(seed):
     random = Random(seed)

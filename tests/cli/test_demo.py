@@ -43,6 +43,7 @@ def test_a_folder_with_files_is_not_used(tmp_path):
     assert (tmp_path / "pbp.toml").read_text("utf-8") == "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "language"), list(zip(game_names(), cycle(["ru", "en"]))))
 def test_every_installed_game_is_played_through_the_referee(game, language):
     shown = pbp("demo", game, "--moves", 3, "--keep", "t", env={"PBP_LANGUAGE": language}).stdout

@@ -37,6 +37,7 @@ def swap_roles(rules, state, spared, random):
     return state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -353,6 +354,7 @@ def masked(text):
     return re.sub(r"[A-Za-z0-9]{12,}", lambda found: str(len(found[0])), text)
 
 
+@pytest.mark.slow
 def test_two_deals_leave_the_same_edits_at_the_same_times(tmp_path):
     (gang, one), (other_gang, two) = (public_record(tmp_path / str(n), n) for n in (1, 2))
     assert gang != other_gang

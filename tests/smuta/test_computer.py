@@ -53,6 +53,7 @@ def test_its_open_orders_show_no_plan_early_and_no_card_that_it_keeps():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("party", PARTIES)
 def test_it_beats_random_play_as_any_party(party):
     seating = {**dict.fromkeys(PARTIES, "random"), party: "computer"}

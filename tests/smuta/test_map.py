@@ -57,6 +57,7 @@ def crowded(places, change=None):
     return table
 
 
+@pytest.mark.slow
 @LANGUAGES
 def test_nothing_overlaps_in_a_whole_game_and_the_names_stay_by_their_places(language):
     rules, views = long_game()

@@ -188,6 +188,7 @@ def test_an_overlong_order_is_refused_with_the_limit(table):
         assert "4000" in said(table.refusal(MOSCOW, text).message)
 
 
+@pytest.mark.slow
 def test_any_jumble_of_the_games_words_is_refused_or_played_and_read_back():
     table, random = Table(), Random(1)
     names = [thing.ru for thing in table.rules.scenario.named.values()]

@@ -210,6 +210,7 @@ class TellsEveryoneTheGang(Mafia):
         return letter and Message(letter.key, **{**letter.values, "gang": gang})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "name", "words", "options"), FAULTY)
 def test_the_fault_is_found_and_named(rules, name, words, options):
     with pytest.raises(GameFault) as caught:
@@ -217,6 +218,7 @@ def test_the_fault_is_found_and_named(rules, name, words, options):
     assert (caught.value.check, words in str(caught.value)) == (name, True), str(caught.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("swap", [None, shuffle_roles])
 def test_unbroken_it_passes_the_same_checks(swap):
     check(GAME, swap_secrets=swap)

@@ -70,6 +70,7 @@ class Crashing(Mafia):
         return 1 / 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "words"),
     [(Endless, "does not end within"), (DeadEnd, "dead end"), (Crashing, "test_simulate.py:")],
