@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import time
 from contextlib import closing, contextmanager
 from unittest.mock import patch
 
@@ -214,18 +213,16 @@ def test_grace_does_not_run_until_the_warning_has_been_saved(club, error):
     assert game.status["winner"] == "Bob"
 
 
-def test_a_real_wiki_that_reads_but_cannot_save_times_nobody_out(real, monkeypatch):
-    # Real deadlines fall on whole minutes.
-    monkeypatch.setattr("pbp.referee.clocks.clocks.deadline", lambda _, start, own: start + 1)
-    players = [real.stage.new_account().name for _ in range(2)]
-    game = timed(real, grace="1s", players=players, placed=False)
-    with real.stage.settings(NO_SAVES):
+def test_a_real_wiki_that_reads_but_cannot_save_times_nobody_out(later):
+    players = [later.stage.new_account().name for _ in range(2)]
+    game = timed(later, players=players, placed=False)
+    with later.stage.settings(NO_SAVES):
         for _ in range(2):
-            time.sleep(2)
-            real.run(code=75)
+            later.stage.clock.advance(days=1, minutes=5)
+            later.run(code=75)
     assert game.status["state"] == "playing"
-    real.run()
-    assert all("срок вышел" in told(real, player)[0] for player in players)
+    later.run()
+    assert all("срок вышел" in told(later, player)[0] for player in players)
 
 
 def test_a_lasting_filter_is_tried_once_an_hour(club):
