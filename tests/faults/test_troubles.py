@@ -220,8 +220,8 @@ def test_a_real_wiki_that_reads_but_cannot_save_times_nobody_out(later):
         for _ in range(2):
             later.stage.clock.advance(days=1, minutes=5)
             later.run(code=75)
-    assert game.status["state"] == "playing"
     later.run()
+    assert game.status["state"] == "playing"
     assert all("срок вышел" in told(later, player)[0] for player in players)
 
 
