@@ -40,17 +40,26 @@ class Tapper:
         done = call(action="login", lgname=self.name, lgpassword=PASSWORD, lgtoken=token)
         assert done["login"]["result"] == "Success"
 
+    def _go(self, url):
+        """The gadget reloads its page once for a new ruling, which may cut across the first try."""
+        try:
+            self.page.goto(url, wait_until="domcontentloaded")
+        except Error as error:
+            if not re.search("interrupted by another navigation|ERR_ABORTED", error.message):
+                raise
+            self.page.goto(url, wait_until="domcontentloaded")
+
     def leave(self):
         """Returns what has gone wrong in its scripts."""
         self.page.unroute_all()
-        self.page.goto("about:blank")
+        self._go("about:blank")
         if not self.context.cookies():
             self.log_in()
         mishaps, self._mishaps = self._mishaps, []
         return mishaps
 
     def open(self, title, *, panel=True):
-        self.page.goto(self.stage.url(title) + self._query, wait_until="domcontentloaded")
+        self._go(self.stage.url(title) + self._query)
         if panel:
             expect(self.panel).to_be_visible()
         return self
