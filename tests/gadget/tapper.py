@@ -41,13 +41,16 @@ class Tapper:
         assert done["login"]["result"] == "Success"
 
     def _go(self, url):
-        """The gadget reloads its page once for a new ruling, which may cut across the first try."""
-        try:
-            self.page.goto(url, wait_until="domcontentloaded")
-        except Error as error:
-            if not re.search("interrupted by another navigation|ERR_ABORTED", error.message):
-                raise
-            self.page.goto(url, wait_until="domcontentloaded")
+        """The gadget reloads its page for a new ruling, which may cut across a try."""
+        for pause in 500, 1000, 2000, 4000, None:
+            try:
+                return self.page.goto(url, wait_until="domcontentloaded")
+            except Error as error:
+                if not (pause and re.search("interrupted by another|ERR_ABORTED", error.message)):
+                    raise
+                # The try that was cut across may still arrive, and would cut across the next.
+                self.page.wait_for_timeout(pause)
+        return None
 
     def leave(self):
         """Returns what has gone wrong in its scripts."""
