@@ -40,7 +40,8 @@ _UNREAD = re.compile(r"\[\[[^\[\]]*+\]\]|\bhttps?://[^\s\[\]<>]+", re.IGNORECASE
 
 _WRAPPERS = re.compile("nowrap|nobr|big|small|center|(font )?colou?r|цвет")
 _MENTIONS = ("ping", "пинг", "re", "reply to", "@", "u")
-_ONLY_A_SIGNATURE = re.compile(rf"[ .!—–{GONE}-]*+(?:\[\[|$)", re.MULTILINE)
+# Signatures are not yet found here, but one usually begins with a link.
+_LINK_OR_END = re.compile(rf"[ .!—–{GONE}-]*+(?:\[\[|$)", re.MULTILINE)
 _SILENT = re.compile(
     "s|strike|strikethrough|del|зач[её]ркнуто|uns(ig.*)?|undated|xsign|(без |нет |не ?)?подпис.*"
     "|nbsp|sp|smile|смайл|(начало|конец) цитаты|quote (begin|end)"
@@ -112,20 +113,23 @@ class _Tree:
         name = " ".join(str(node.name).replace(GONE, "").replace("_", " ").lower().split())
         before = self._text[: span.start].rpartition("\n")[2].strip(GONE + " ")
         leads = not before
-        # A call only notifies, unless it is all that follows a label: "Vote: {{ping|Bob}}".
-        alone = before.endswith(":") and _ONLY_A_SIGNATURE.match(self._text, span.end)
-        names_one = len(node.params) == 1 and not is_like_order(str(node.params[0]))
         if node.params and _WRAPPERS.fullmatch(name):
             yield from self._only(node.params[-1].value, span, 2)
-        elif (node.params and name == "u" and not leads) or (
-            name in _MENTIONS and alone and names_one
-        ):
+        elif name in _MENTIONS and not leads and self._is_name(node, name, before, span):
             yield from self._only(node.params[-1].value, span, 2, node.params[0].strip().lower())
         elif name in _MENTIONS:
             names = (str(one) for one in node.params if leads and self._pings and not one.showkey)
             yield _put(span, "".join(f"@{one} " for one in names if not is_like_order(one)) or " ")
         else:
             yield _put(span, _SIGNS.get(name, " " if _SILENT.fullmatch(name) else OMITTED))
+
+    def _is_name(self, mention: "Template", kind: str, before: str, span: Span) -> bool:
+        """A ping only notifies, unless it is all that follows a label: "Vote: {{ping|Bob}}"."""
+        if kind == "u":
+            return bool(mention.params)
+        if not (before.endswith(":") and _LINK_OR_END.match(self._text, span.end)):
+            return False
+        return len(mention.params) == 1 and not is_like_order(str(mention.params[0]))
 
     def _only(
         self, part: "Wikicode", span: Span, closing: int, user: str | None = None
