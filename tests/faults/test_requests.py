@@ -86,6 +86,17 @@ def test_chatter_on_a_long_page_is_not_read_and_a_removed_move_is_still_played(r
     assert [one["revids"].count("|") + 1 for one in asked if "revids" in one] == [2]
 
 
+def test_a_game_with_a_long_talk_page_is_ruled_after_the_others(real):
+    games = [real.new() for _ in range(3)]
+    busy = games[1]
+    busy.post("<!-- " + "старый разговор\n" * 10_000 + "-->", "Stranger")
+    for game in games:
+        game.post("Ход: Б1, Б2, Б3, Б4, Б5 ~~~~", "Ann")
+    real.run()
+    assert all("Б5" in real.stage.history(game.title)[-1].summary for game in games)
+    assert max(games, key=lambda game: real.stage.history(game.title)[-1].id) is busy
+
+
 def test_a_ruling_is_at_most_four_requests_and_reads_only_what_is_new(duel, real, proxy):
     real.configure(wiki={"api": proxy.api}, referee={"notify": "off", "acknowledge": False})
     talk = real.stage.talk(duel.game.title)
